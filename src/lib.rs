@@ -1,0 +1,1 @@
+//! A parallel batch evaluator for Sokoban test data.
