@@ -1,1 +1,25 @@
 //! A parallel batch evaluator for Sokoban test data.
+
+// The modules are public only so that the command line, the benchmarks and the fuzz targets can
+// reach them. What this file re-exports is the whole of the stable API.
+#[doc(hidden)]
+pub mod board;
+#[doc(hidden)]
+pub mod diagnostic;
+#[doc(hidden)]
+pub mod error;
+#[doc(hidden)]
+pub mod input;
+#[doc(hidden)]
+pub mod interrupt;
+#[doc(hidden)]
+pub mod output;
+#[doc(hidden)]
+pub mod pipeline;
+#[doc(hidden)]
+pub mod report;
+#[doc(hidden)]
+pub mod text;
+
+pub use diagnostic::Diagnostic;
+pub use error::Error;

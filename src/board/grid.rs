@@ -1,0 +1,136 @@
+use super::Direction;
+
+/// The most rows, and the most columns, that a one-box board may have.
+pub const MAX_SIDE: usize = 4096;
+
+/// An index into a [`Grid`]: `(row + 1) * stride + column + 1`.
+pub type Cell = usize;
+
+/// Floor and walls, one bit a cell.
+///
+/// A ring of wall surrounds the grid, so a step from any floor cell needs no test for the edge.
+/// Each row starts on a new word, so the kernels can shift whole rows.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid {
+    rows: usize,
+    columns: usize,
+    stride: usize,
+    floor: Vec<u64>,
+}
+
+impl Grid {
+    /// A grid of solid wall, or `None` if a side is 0 or over [`MAX_SIDE`].
+    #[inline]
+    pub fn walls(rows: usize, columns: usize) -> Option<Self> {
+        let sides = 1..=MAX_SIDE;
+        (sides.contains(&rows) && sides.contains(&columns)).then(|| {
+            let stride = (columns + 2).next_multiple_of(64);
+            Self { rows, columns, stride, floor: vec![0; (rows + 2) * stride / 64] }
+        })
+    }
+
+    /// A grid whose floor is where `is_floor(row, column)` says, asked in reading order.
+    pub fn from_fn(
+        rows: usize,
+        columns: usize,
+        mut is_floor: impl FnMut(usize, usize) -> bool,
+    ) -> Option<Self> {
+        let mut grid = Self::walls(rows, columns)?;
+        for row in 0..rows {
+            for column in 0..columns {
+                grid.set_floor(row, column, is_floor(row, column));
+            }
+        }
+        Some(grid)
+    }
+
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    #[inline]
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The distance from a cell to the one below it: a multiple of 64.
+    #[inline]
+    pub fn stride(&self) -> usize {
+        self.stride
+    }
+
+    /// One more than the largest [`Cell`], the ring of wall included.
+    #[inline]
+    pub fn cell_count(&self) -> usize {
+        self.floor.len() * 64
+    }
+
+    /// Bit `cell % 64` of word `cell / 64` is set where `cell` is floor.
+    #[inline]
+    pub fn floor_words(&self) -> &[u64] {
+        &self.floor
+    }
+
+    /// The cell at a row and a column, both from 0.
+    #[inline]
+    pub fn cell(&self, row: usize, column: usize) -> Cell {
+        (row + 1) * self.stride + column + 1
+    }
+
+    /// The row and the column, both from 0, of a cell inside the ring.
+    #[inline]
+    pub fn position(&self, cell: Cell) -> (usize, usize) {
+        (cell / self.stride - 1, cell % self.stride - 1)
+    }
+
+    /// Whether `cell` lies inside the ring.
+    pub fn contains(&self, cell: Cell) -> bool {
+        (1..=self.rows).contains(&(cell / self.stride))
+            && (1..=self.columns).contains(&(cell % self.stride))
+    }
+
+    #[inline]
+    pub fn is_floor(&self, cell: Cell) -> bool {
+        self.floor.get(cell / 64).is_some_and(|word| word >> (cell % 64) & 1 != 0)
+    }
+
+    /// What to add, wrapping, to a cell to step in each direction.
+    #[inline]
+    pub fn offsets(&self) -> [usize; 4] {
+        [self.stride.wrapping_neg(), self.stride, usize::MAX, 1]
+    }
+
+    #[inline]
+    pub fn step(&self, cell: Cell, direction: Direction) -> Cell {
+        cell.wrapping_add(self.offsets()[direction.index()])
+    }
+
+    /// Makes one cell floor or wall. A place outside the grid stays wall.
+    #[inline]
+    pub fn set_floor(&mut self, row: usize, column: usize, floor: bool) {
+        if row < self.rows && column < self.columns {
+            let cell = self.cell(row, column);
+            let word = &mut self.floor[cell / 64];
+            *word = *word & !(1 << (cell % 64)) | u64::from(floor) << (cell % 64);
+        }
+    }
+
+    /// Makes `first + i` floor for each set bit `i`. The caller keeps them all inside one row.
+    #[inline]
+    pub(crate) fn add_floor_run(&mut self, first: Cell, bits: u32) {
+        let spread = u128::from(bits) << (first % 64);
+        self.floor[first / 64] |= spread as u64;
+        // The ring's last row follows every row, so this word exists.
+        self.floor[first / 64 + 1] |= (spread >> 64) as u64;
+    }
+
+    /// Every floor cell, in reading order.
+    pub fn floor_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.floor.iter().enumerate().flat_map(|(index, &word)| {
+            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| index * 64 + rest.trailing_zeros() as usize)
+        })
+    }
+}

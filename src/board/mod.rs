@@ -1,0 +1,9 @@
+//! Boards and the rule of movement. No I/O.
+
+mod direction;
+mod grid;
+mod one_box;
+
+pub use direction::Direction;
+pub use grid::{Cell, Grid, MAX_SIDE};
+pub use one_box::{Board, State, Step, Tile};

@@ -1,0 +1,87 @@
+//! Recognises gzip and UTF-16 by content, and decodes them on the fly.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+use super::{Input, Source};
+use crate::error::{Error, Result};
+
+const UNREADABLE: [(&[u8], &str); 6] = [
+    (b"\xFF\xFE\0\0", "UTF-32 text; save it as UTF-8"),
+    (b"\0\0\xFE\xFF", "UTF-32 text; save it as UTF-8"),
+    (b"PK\x03\x04", "a zip archive; unpack it first"),
+    (b"\xFD7zXZ\0", "xz data; pipe it through `xz -dc`"),
+    (b"\x28\xB5\x2F\xFD", "zstd data; pipe it through `zstd -dc`"),
+    (b"BZh91AY&SY", "bzip2 data; pipe it through `bzip2 -dc`"),
+];
+
+pub(super) fn by_content(mut input: Input) -> Result<Input> {
+    if input.rest().starts_with(b"\x1F\x8B\x08") {
+        input = through(input, |stored| Gzip(MultiGzDecoder::new(stored)))?;
+    }
+    if let Some((_, what)) = UNREADABLE.iter().find(|(magic, _)| input.rest().starts_with(magic)) {
+        return Err(Error::refused(input.name(), format!("this is {what}")));
+    }
+    if let Some(encoding) = utf16(input.rest()) {
+        let mut builder = DecodeReaderBytesBuilder::new();
+        input = through(input, |stored| builder.encoding(Some(encoding)).build(stored))?;
+    }
+    Ok(input)
+}
+
+/// Without a byte-order mark, UTF-16 shows by the zero byte beside each ASCII character.
+fn utf16(head: &[u8]) -> Option<&'static Encoding> {
+    match head {
+        [0xFF, 0xFE, ..] => Some(UTF_16LE),
+        [0xFE, 0xFF, ..] => Some(UTF_16BE),
+        _ => {
+            let (units, _) = head[..head.len().min(512)].as_chunks::<2>();
+            let mostly_ascii = |decode: fn([u8; 2]) -> u16| {
+                let ascii = units.iter().filter(|&&unit| (9..127).contains(&decode(unit)));
+                2 * ascii.count() > units.len()
+            };
+            let little = mostly_ascii(u16::from_le_bytes).then_some(UTF_16LE);
+            little.or_else(|| mostly_ascii(u16::from_be_bytes).then_some(UTF_16BE))
+        }
+    }
+}
+
+fn through<D: Read + Send + 'static>(
+    input: Input,
+    decoder: impl FnOnce(Metered) -> D,
+) -> Result<Input> {
+    let (name, stored_len) = (input.name.clone(), input.stored_len);
+    let taken = input.decoded_from.clone().unwrap_or_default();
+    let source = Source::stream(decoder(Metered { input, taken: taken.clone() }));
+    Ok(Input { stored_len, decoded_from: Some(taken), ..Input::undecoded(name, source)? })
+}
+
+/// Tells the progress bar how far a decoder has come in the stored bytes.
+struct Metered {
+    input: Input,
+    taken: Arc<AtomicU64>,
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.input.read(buffer)?;
+        self.taken.store(self.input.stored_position(), Relaxed);
+        Ok(count)
+    }
+}
+
+struct Gzip(MultiGzDecoder<Metered>);
+
+impl Read for Gzip {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|cause| match cause.raw_os_error() {
+            Some(_) => cause,
+            None => io::Error::other(format!("the gzip data is damaged or cut short ({cause})")),
+        })
+    }
+}

@@ -1,0 +1,186 @@
+//! A file, pipe or buffer, seen through a window that slides over it.
+//!
+//! Only a window is in memory at a time, so memory does not grow with the file. Jobs that borrow
+//! from a window hold an `Arc` of it, and it goes when the last of them ends.
+
+mod decode;
+mod source;
+
+use std::io::{self, BufRead, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use source::Source;
+pub use source::{Access, Window, open_file};
+
+use crate::error::{Error, Result};
+
+/// The most bytes that one case, or one line, may take.
+pub const MAX_WINDOW: usize = 256 << 20;
+
+/// Text on its way in: unzipped, and turned from UTF-16 into UTF-8, where the content calls for it.
+pub struct Input {
+    name: Arc<str>,
+    source: Source,
+    window: Arc<Window>,
+    /// How much of the window is consumed.
+    offset: usize,
+    /// How many bytes came before the window.
+    window_start: u64,
+    at_last_window: bool,
+    stored_len: Option<u64>,
+    /// How many stored bytes the decoders under this input have taken, if there are any.
+    decoded_from: Option<Arc<AtomicU64>>,
+}
+
+impl Input {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path, access: Access) -> Result<Self> {
+        let name = display_name(path);
+        let source = open_file(path).and_then(|file| Source::of_file(file, access));
+        let source = source.map_err(|cause| Error::read(&name, cause))?;
+        decode::by_content(Self::undecoded(name.into(), source)?)
+    }
+
+    pub fn from_reader(name: &str, reader: impl Read + Send + 'static) -> Result<Self> {
+        decode::by_content(Self::undecoded(name.into(), Source::stream(reader))?)
+    }
+
+    pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        decode::by_content(Self::whole(name.into(), bytes.into()))
+    }
+
+    /// An input whose windows grow by only `step` bytes, so that tests meet every seam.
+    #[cfg(test)]
+    pub(crate) fn in_steps(bytes: &[u8], step: usize) -> Self {
+        let reader = Box::new(io::Cursor::new(bytes.to_vec()));
+        Self::undecoded("test".into(), Source::Stream { reader, step }).unwrap()
+    }
+
+    fn whole(name: Arc<str>, bytes: Vec<u8>) -> Self {
+        Self {
+            name,
+            source: Source::stream(io::empty()),
+            stored_len: Some(bytes.len() as u64),
+            window: Arc::new(Window::Copied(bytes)),
+            offset: 0,
+            window_start: 0,
+            at_last_window: true,
+            decoded_from: None,
+        }
+    }
+
+    fn undecoded(name: Arc<str>, source: Source) -> Result<Self> {
+        let stored_len = source.len();
+        let mut input =
+            Self { source, stored_len, at_last_window: false, ..Self::whole(name, Vec::new()) };
+        input.extend()?;
+        Ok(input)
+    }
+
+    pub fn name(&self) -> &Arc<str> {
+        &self.name
+    }
+
+    /// The bytes of the window that are not yet consumed.
+    #[inline]
+    pub fn rest(&self) -> &[u8] {
+        &self.window[self.offset..]
+    }
+
+    /// Whether [`rest`](Self::rest) reaches the end of the input.
+    #[inline]
+    pub fn is_complete(&self) -> bool {
+        self.at_last_window
+    }
+
+    /// The window, and where in it [`rest`](Self::rest) starts.
+    #[inline]
+    pub fn window(&self) -> (&Arc<Window>, usize) {
+        (&self.window, self.offset)
+    }
+
+    /// Drops the first `count` bytes of [`rest`](Self::rest).
+    #[inline]
+    pub fn advance(&mut self, count: usize) {
+        self.offset += count;
+    }
+
+    /// How many bytes of text are consumed.
+    #[inline]
+    pub fn position(&self) -> u64 {
+        self.window_start + self.offset as u64
+    }
+
+    /// The size as stored, zipped or not. A pipe has none.
+    pub fn stored_len(&self) -> Option<u64> {
+        self.stored_len
+    }
+
+    /// About how much of [`stored_len`](Self::stored_len) is consumed.
+    pub fn stored_position(&self) -> u64 {
+        self.decoded_from.as_ref().map_or(self.position(), |taken| taken.load(Relaxed))
+    }
+
+    /// Slides the window so that [`rest`](Self::rest) at least doubles or becomes complete.
+    pub fn extend(&mut self) -> Result<()> {
+        if self.rest().len() >= MAX_WINDOW {
+            let reason = format!("a case or line is over the limit of {} MiB", MAX_WINDOW >> 20);
+            return Err(Error::refused(&self.name, reason));
+        }
+        self.slide().map_err(|cause| Error::read(&self.name, cause))
+    }
+
+    fn slide(&mut self) -> io::Result<()> {
+        if !self.at_last_window {
+            let (window, is_last) = self.source.next_window(&self.window[self.offset..])?;
+            self.window_start = self.position();
+            (self.window, self.offset, self.at_last_window) = (Arc::new(window), 0, is_last);
+        }
+        Ok(())
+    }
+
+    /// Makes [`rest`](Self::rest) complete, or refuses an input of over [`MAX_WINDOW`] bytes.
+    pub fn load_all(&mut self) -> Result<&[u8]> {
+        while !self.is_complete() {
+            if self.rest().len() >= MAX_WINDOW {
+                let reason = format!("the file is over the limit of {} MiB", MAX_WINDOW >> 20);
+                return Err(Error::refused(&self.name, reason));
+            }
+            self.extend()?;
+        }
+        Ok(self.rest())
+    }
+}
+
+impl BufRead for Input {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.rest().is_empty() {
+            self.slide()?;
+        }
+        Ok(self.rest())
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.advance(count);
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.advance(count);
+        Ok(count)
+    }
+}
+
+/// Whether `path` stands for standard input or output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What messages and the `file` column call an input.
+pub fn display_name(path: &Path) -> String {
+    if is_standard_stream(path) { "stdin".to_owned() } else { path.display().to_string() }
+}

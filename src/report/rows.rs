@@ -1,0 +1,187 @@
+use std::borrow::Cow;
+use std::path::Path;
+
+use crate::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RowFormat {
+    Csv,
+    Jsonl,
+}
+
+impl RowFormat {
+    /// The format that a file's extension asks for, if any.
+    pub fn from_extension(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "csv" => Some(Self::Csv),
+            "jsonl" | "ndjson" => Some(Self::Jsonl),
+            _ => None,
+        }
+    }
+
+    /// What comes before the first row.
+    pub fn header(self, columns: &[&str]) -> Vec<u8> {
+        let mut rows = Rows::new(self, columns);
+        if self == Self::Csv {
+            rows.push(&columns.iter().map(|&name| Field::Text(name)).collect::<Vec<_>>());
+        }
+        rows.into_bytes()
+    }
+}
+
+/// One cell of a row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Field<'a> {
+    /// Does not apply: an empty cell in CSV, `null` in JSON.
+    Empty,
+    Count(u64),
+    /// A number and how many decimals to give.
+    Decimal(f64, usize),
+    Flag(bool),
+    /// Anybody's text. It stays text in a spreadsheet and on a terminal.
+    Text(&'a str),
+    /// ASCII letters, digits and inner hyphens of our own making, written as they are.
+    Word(&'a [u8]),
+}
+
+impl From<u64> for Field<'_> {
+    fn from(count: u64) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl From<usize> for Field<'_> {
+    fn from(count: usize) -> Self {
+        Self::Count(count as u64)
+    }
+}
+
+impl<'a> From<&'a str> for Field<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl<'a, T: Into<Field<'a>>> From<Option<T>> for Field<'a> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+/// Renders rows into memory, which cannot fail. The header is [`RowFormat::header`].
+pub struct Rows<'a> {
+    columns: &'a [&'a str],
+    buffer: Buffer,
+}
+
+enum Buffer {
+    Csv(Box<csv::Writer<Vec<u8>>>, csv::ByteRecord),
+    Jsonl(Vec<u8>),
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(format: RowFormat, columns: &'a [&'a str]) -> Self {
+        let buffer = match format {
+            RowFormat::Csv => {
+                let writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+                Buffer::Csv(Box::new(writer), csv::ByteRecord::new())
+            }
+            RowFormat::Jsonl => Buffer::Jsonl(Vec::new()),
+        };
+        Self { columns, buffer }
+    }
+
+    /// Adds a row: one field for each column.
+    pub fn push(&mut self, fields: &[Field]) {
+        debug_assert_eq!(fields.len(), self.columns.len());
+        match &mut self.buffer {
+            Buffer::Csv(writer, record) => {
+                record.clear();
+                fields.iter().for_each(|&field| push_csv_field(record, field));
+                writer.write_byte_record(record).expect("a Vec takes every write");
+            }
+            Buffer::Jsonl(out) => {
+                out.push(b'{');
+                for (index, (name, &field)) in self.columns.iter().zip(fields).enumerate() {
+                    out.extend_from_slice(if index == 0 { b"\"" } else { b",\"" });
+                    out.extend_from_slice(name.as_bytes());
+                    out.extend_from_slice(b"\":");
+                    push_json_value(out, field);
+                }
+                out.extend_from_slice(b"}\n");
+            }
+        }
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        match self.buffer {
+            Buffer::Csv(writer, _) => writer.into_inner().expect("a Vec takes every write"),
+            Buffer::Jsonl(out) => out,
+        }
+    }
+}
+
+fn push_csv_field(record: &mut csv::ByteRecord, field: Field) {
+    match field {
+        Field::Count(count) => record.push_field(itoa::Buffer::new().format(count).as_bytes()),
+        Field::Decimal(number, decimals) if number.is_finite() => {
+            record.push_field(format!("{number:.decimals$}").as_bytes());
+        }
+        Field::Empty | Field::Decimal(..) => record.push_field(b""),
+        Field::Flag(flag) => record.push_field(if flag { b"true" } else { b"false" }),
+        Field::Text(text) => record.push_field(defuse(text).as_bytes()),
+        Field::Word(word) => record.push_field(word),
+    }
+}
+
+fn push_json_value(out: &mut Vec<u8>, field: Field) {
+    match field {
+        Field::Count(count) => text::push_number(out, count),
+        Field::Decimal(number, decimals) if number.is_finite() => {
+            out.extend_from_slice(format!("{number:.decimals$}").as_bytes());
+        }
+        Field::Empty | Field::Decimal(..) => out.extend_from_slice(b"null"),
+        Field::Flag(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
+        Field::Text(text) => serde_json::to_writer(out, text).expect("a Vec takes every write"),
+        Field::Word(word) => {
+            out.push(b'"');
+            out.extend_from_slice(word);
+            out.push(b'"');
+        }
+    }
+}
+
+/// `text` for a CSV cell: what a spreadsheet would run as a formula gets a leading `'`, and what a
+/// terminal would obey is spelled out.
+pub fn defuse(text: &str) -> Cow<'_, str> {
+    let text = text::printable_lines(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t') {
+        Cow::Owned(format!("'{text}"))
+    } else {
+        text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rendered(format: RowFormat) -> String {
+        let columns = ["a", "b", "c", "d", "e"];
+        let mut rows = Rows::new(format, &columns);
+        let text = Field::Text("=1,\"2\"\x1b");
+        rows.push(&[text, Field::Empty, 7u64.into(), Field::Decimal(-0.5, 2), Field::Word(b"ok")]);
+        String::from_utf8([format.header(&columns), rows.into_bytes()].concat()).unwrap()
+    }
+
+    #[test]
+    fn csv_keeps_text_as_text() {
+        assert_eq!(rendered(RowFormat::Csv), "a,b,c,d,e\n\"'=1,\"\"2\"\"\\u{1b}\",,7,-0.50,ok\n");
+    }
+
+    #[test]
+    fn json_keeps_types_and_exact_text() {
+        let expected = r#"{"a":"=1,\"2\"\u001b","b":null,"c":7,"d":-0.50,"e":"ok"}"#;
+        assert_eq!(rendered(RowFormat::Jsonl), format!("{expected}\n"));
+    }
+}

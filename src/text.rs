@@ -1,0 +1,164 @@
+//! Text as people save it, and text that is safe and pleasant to show.
+
+use std::borrow::Cow;
+
+/// The length of the blank that `bytes` starts with, or 0.
+///
+/// Blanks are spaces of any kind, and what editors leave behind unseen: a byte-order mark (in
+/// mid-file after `cat`), a form feed, a closing Ctrl-Z.
+#[inline]
+pub fn blank_len(bytes: &[u8]) -> usize {
+    match bytes {
+        // 0xA0 alone is the no-break space of Latin-1.
+        [b' ' | b'\t' | 0x0B | 0x0C | 0x1A | 0xA0, ..] => 1,
+        [0xC2, 0xA0, ..] => 2,
+        [0xE2, 0x80, 0x80..=0x8B | 0xAF, ..] | [0xE3, 0x80, 0x80, ..] | [0xEF, 0xBB, 0xBF, ..] => 3,
+        _ => 0,
+    }
+}
+
+/// `bytes` without its leading blanks.
+#[inline]
+pub fn skip_blanks(mut bytes: &[u8]) -> &[u8] {
+    while let length @ 1.. = blank_len(bytes) {
+        bytes = &bytes[length..];
+    }
+    bytes
+}
+
+/// The offset and first byte of each character of a line that is not a blank.
+pub fn marks(line: &[u8]) -> impl Iterator<Item = (usize, u8)> + Clone + '_ {
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        rest = skip_blanks(rest);
+        let (offset, &byte) = (line.len() - rest.len(), rest.first()?);
+        rest =
+            &rest[if byte.is_ascii() { 1 } else { first_char(rest).map_or(1, char::len_utf8) }..];
+        Some((offset, byte))
+    })
+}
+
+fn first_char(bytes: &[u8]) -> Option<char> {
+    bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+}
+
+/// Names the character that `bytes` starts with, for a message: `'x'`, or `byte 0xFF`.
+pub fn name_first_char(bytes: &[u8]) -> String {
+    match (first_char(bytes), bytes.first()) {
+        (Some(character), _) if is_unprintable(character) => {
+            format!("U+{:04X}", u32::from(character))
+        }
+        (Some(character), _) => format!("'{character}'"),
+        (None, Some(byte)) => format!("byte 0x{byte:02X}"),
+        (None, None) => "nothing".to_owned(),
+    }
+}
+
+/// Whether a terminal would obey the character, or reorder its neighbours, rather than show it.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` on one line, with every unprintable character spelled out, as in `\u{1b}`.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    escape_where(text, is_unprintable)
+}
+
+/// Like [`printable`], but line feeds and tabs stay.
+pub fn printable_lines(text: &str) -> Cow<'_, str> {
+    escape_where(text, |character| !matches!(character, '\n' | '\t') && is_unprintable(character))
+}
+
+fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&needs_escape) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len() + 8);
+    for character in text.chars() {
+        if needs_escape(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    Cow::Owned(escaped)
+}
+
+/// The first `most` characters of `bytes`, printable, with `…` if there were more.
+pub fn abbreviate(bytes: &[u8], most: usize) -> String {
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * most + 4)]);
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", printable(&text[..end])),
+        None => printable(&text).into_owned(),
+    }
+}
+
+/// `text` for HTML or SVG, in an element or a quoted attribute.
+pub fn escape_markup(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in printable_lines(text).chars() {
+        match character {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\'' => escaped.push_str("&#39;"),
+            // XML has no way to write these two.
+            '\u{FFFE}' | '\u{FFFF}' => escaped.push(char::REPLACEMENT_CHARACTER),
+            other => escaped.push(other),
+        }
+    }
+    escaped
+}
+
+/// A number with its thousands set apart: `12,345`.
+pub fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
+
+/// A number and its noun: `1 push`, `2 pushes`, `1,200 mazes`.
+pub fn counted(number: u64, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if ["s", "sh", "ch", "x"].iter().any(|end| noun.ends_with(end)) => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", grouped(number))
+}
+
+/// Appends a number in decimal.
+#[inline]
+pub fn push_number(out: &mut Vec<u8>, number: u64) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_skip_blanks_and_count_a_wide_character_once() {
+        let found: Vec<_> = marks("\u{FEFF}a\u{A0}à\t b\x1A".as_bytes()).collect();
+        assert_eq!(found, [(3, b'a'), (6, 0xC3), (10, b'b')]);
+    }
+
+    #[test]
+    fn a_terminal_never_gets_a_command() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\u{202E}\n"), r"a\u{1b}[2J\u{9b}\u{202e}\n");
+        assert_eq!(name_first_char(b"\x07"), "U+0007");
+        assert_eq!(name_first_char(b"\xFFa"), "byte 0xFF");
+        assert_eq!(abbreviate("ééé\x07".as_bytes(), 2), "éé…");
+        assert_eq!(escape_markup("<a b=\"&\">"), "&lt;a b=&quot;&amp;&quot;&gt;");
+    }
+
+    #[test]
+    fn nouns_agree_with_their_number() {
+        assert_eq!(counted(1, "push"), "1 push");
+        assert_eq!(counted(0, "box"), "0 boxes");
+        assert_eq!(counted(1_002_003, "maze"), "1,002,003 mazes");
+    }
+}
