@@ -16,6 +16,12 @@ pub mod interrupt;
 pub mod output;
 #[doc(hidden)]
 pub mod pipeline;
+#[cfg(target_os = "linux")]
+#[doc(hidden)]
+pub mod process;
+#[cfg(target_os = "linux")]
+#[doc(hidden)]
+pub mod program;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]

@@ -1,0 +1,29 @@
+//! What to run, where, and what it may see.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// A program with its arguments and surroundings.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Command {
+    /// The executable's path, which is not looked up in `PATH`, then its arguments.
+    pub argv: Vec<OsString>,
+    /// The whole environment. `HOME` and `TMPDIR` default to the folder that may be written.
+    pub env: Vec<(OsString, OsString)>,
+    pub place: Place,
+    /// Confines the program: it reads only these files and folders, and writes only its place.
+    pub readable: Option<Vec<PathBuf>>,
+}
+
+/// A program's working folder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Place {
+    /// An empty folder, whose size is watched and whose contents are gone after the run.
+    Scratch,
+    /// A folder whose size is watched and whose contents stay, such as a compiler's.
+    Kept(PathBuf),
+    /// The caller's own working folder, which is not watched.
+    Current,
+}

@@ -1,0 +1,162 @@
+//! The helper process: starts and watches programs for its owner, one at a time.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsFd, RawFd};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use super::confine::{self, Pass};
+use super::link::{Channel, HELPER_FLAG, Reply, Report, Request, Setup};
+use super::spawn::Prepared;
+use super::sys::{self, Ceiling, check};
+use super::watch::Watch;
+use super::{Place, folder};
+
+/// If this process was started as a helper, does that job and gives the code to exit with.
+pub fn serve_if_helper() -> Option<ExitCode> {
+    let is_helper = std::env::args_os().nth(1).is_some_and(|argument| argument == HELPER_FLAG);
+    is_helper.then(|| if serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn serve() -> io::Result<()> {
+    detach()?;
+    let mut owner = Channel::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
+    let mut server = match Server::new(owner.receive()?) {
+        Ok(server) => server,
+        Err(error) => return owner.send(&Reply::<PathBuf>::Err(error.to_string())),
+    };
+    owner.send(&Reply::Ok(&server.scratch))?;
+    // This ends with an error when the owner hangs up or dies. Dropping the server then cleans up.
+    loop {
+        let request = owner.receive()?;
+        let report = server.run(request, &owner);
+        owner.send(&report.map_err(|error| error.to_string()))?;
+    }
+}
+
+/// Sheds all that was inherited and must not reach a program, or end the helper before its owner.
+fn detach() -> io::Result<()> {
+    sys::block_signals(&[libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT, libc::SIGPIPE])?;
+    for signal in 1..libc::SIGRTMAX() {
+        // SAFETY: the default action runs none of our code.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+    // SAFETY: `setsid` takes no arguments.
+    check(unsafe { libc::setsid() })?;
+    let open = fs::read_dir("/proc/self/fd")?.flatten();
+    let open: Vec<RawFd> = open.filter_map(|fd| fd.file_name().to_str()?.parse().ok()).collect();
+    for inherited in open.into_iter().filter(|&fd| fd > 2) {
+        // SAFETY: nothing in this process has opened a file yet, so no value owns the descriptor.
+        unsafe { libc::close(inherited) };
+    }
+    Ok(())
+}
+
+struct Server {
+    setup: Setup,
+    scratch: PathBuf,
+    pass: Pass,
+    /// The last command, and the folder that it may write.
+    current: Option<(Prepared, PathBuf)>,
+}
+
+impl Server {
+    fn new(setup: Setup) -> io::Result<Self> {
+        let pass = Pass::new()?;
+        let private = fs::Permissions::from_mode(0o700);
+        let scratch =
+            tempfile::Builder::new().prefix("sokojudge-").permissions(private).tempdir()?;
+        let server = Self { setup, scratch: scratch.keep(), pass, current: None };
+
+        sys::set_process_option(libc::PR_SET_CHILD_SUBREAPER, 1)?;
+        // A limit of 1, unlike 0, also stops dumps that the system would pipe to a crash reporter.
+        Ceiling::new(libc::RLIMIT_CORE as _, 1)?.impose()?;
+        Ceiling::new(libc::RLIMIT_NOFILE as _, 1024)?.impose()?;
+        if let Some(abi) = server.setup.landlock_abi {
+            if let Some(tasks) = tasks_on_the_machine() {
+                // This counts all of the user's tasks, so it is only a backstop. Root ignores it.
+                Ceiling::new(libc::RLIMIT_NPROC as _, tasks + 8192)?.impose()?;
+            }
+            confine::install_filter(pass, abi)?;
+        }
+        Ok(server)
+    }
+
+    fn run(&mut self, request: Request, owner: &Channel) -> io::Result<Report> {
+        if let Some(command) = request.command {
+            self.current = None;
+            let writable = match &command.place {
+                Place::Kept(folder) => folder,
+                Place::Scratch | Place::Current => &self.scratch,
+            };
+            let abi = self.setup.landlock_abi.unwrap_or(0);
+            self.current = Some((Prepared::new(&command, writable, abi)?, writable.clone()));
+        }
+        let (prepared, writable) = self.current.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
+
+        // Opening the owner's files anew gives each run a file position of its own.
+        let owned = |fd: RawFd| format!("/proc/{}/fd/{fd}", self.setup.owner);
+        let stdin = File::open(owned(request.stdin))?;
+        let stdout = File::options().append(true).open(owned(request.stdout))?;
+        let (stderr, stderr_inlet) = io::pipe()?;
+        let stdio = [stdin.as_fd(), stdout.as_fd(), stderr_inlet.as_fd()];
+
+        let (started, child) = retry_while_busy(|| {
+            Ok((Instant::now(), prepared.spawn(stdio, &request.limits, self.pass)?))
+        })?;
+        let watch = Watch {
+            limits: &request.limits,
+            folder: writable,
+            stdout: &stdout,
+            stderr: &stderr,
+            owner: owner.as_fd(),
+            pass: self.pass,
+            started,
+        };
+        let report = watch.until_gone(&child)?;
+        if report.left_files && *writable == self.scratch {
+            folder::empty(&self.scratch, self.pass)?;
+        }
+        Ok(report)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // A compiler under another helper may take a moment longer to stop writing here.
+        for _ in 0..20 {
+            if remove(&self.scratch, self.pass).is_ok() || !self.scratch.exists() {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+fn remove(scratch: &Path, pass: Pass) -> io::Result<()> {
+    folder::empty(scratch, pass)?;
+    fs::remove_dir(scratch)
+}
+
+/// A file just written cannot be run while a child of the writer, between its own `fork` and
+/// `execve`, still has it open.
+fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for _ in 0..100 {
+        match start() {
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            result => return result,
+        }
+    }
+    start()
+}
+
+fn tasks_on_the_machine() -> Option<u64> {
+    let load = fs::read_to_string("/proc/loadavg").ok()?;
+    load.split_once('/')?.1.split(' ').next()?.parse().ok()
+}

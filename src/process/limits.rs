@@ -1,0 +1,41 @@
+//! How much a program may use.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub const MIB: u64 = 1 << 20;
+
+/// Limits on a program together with every process that it starts. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Time on the clock, not counting time spent queueing for a busy processor.
+    pub wall: Duration,
+    /// Resident memory.
+    pub memory: u64,
+    /// The main thread's stack, which counts as memory when it is used.
+    pub stack: u64,
+    /// The size of standard output, and of any one file.
+    pub output: u64,
+    /// The size of the working folder.
+    pub disk: u64,
+    /// Processes and threads alive at once.
+    pub tasks: u32,
+}
+
+impl Limits {
+    /// The usual limits around a CPU time and a memory size.
+    pub fn new(cpu: Duration, memory: u64) -> Self {
+        let wall = cpu.saturating_mul(2).saturating_add(Duration::from_secs(1));
+        // Deep recursion is as good a use of the memory as any.
+        let stack = memory.saturating_add(32 * MIB).min(288 * MIB);
+        Self { cpu, wall, memory, stack, output: 16 * MIB, disk: 64 * MIB, tasks: 64 }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new(Duration::from_secs(1), 256 * MIB)
+    }
+}

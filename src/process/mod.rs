@@ -1,0 +1,29 @@
+//! Runs other people's programs under limits, and confined if asked. Knows nothing of Sokoban.
+//!
+//! A [`Runner`] does not start programs itself. It asks a *helper*, a small fresh copy of this
+//! executable, because a child's peak memory is never less than its parent's, and because the
+//! helper outlives a `kill -9` of its owner just long enough to end the program and remove its
+//! files. An executable that uses this module must call [`serve_if_helper`] first in `main`.
+
+mod command;
+mod confine;
+mod folder;
+mod helper;
+mod limits;
+mod link;
+mod memory_file;
+mod outcome;
+mod runner;
+mod spawn;
+mod sys;
+mod tree;
+mod watch;
+
+pub use command::{Command, Place};
+pub use confine::{Unconfinable, check_confinement};
+pub use helper::serve_if_helper;
+pub use limits::{Limits, MIB};
+pub use link::use_helper;
+pub use memory_file::Stdin;
+pub use outcome::{Ending, Limit, Outcome, Usage};
+pub use runner::{Runner, Scratch};

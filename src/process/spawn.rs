@@ -1,0 +1,170 @@
+//! Starting one child, as `posix_spawn` does, but with limits and confinement before `execve`.
+//!
+//! `fork` would copy the page tables only to throw them away. The child here borrows the helper's
+//! memory until it calls `execve`, so it makes system calls and nothing else: no allocation, no
+//! lock, no panic.
+
+use std::convert::Infallible;
+use std::ffi::{CString, OsStr};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use libc::{c_char, c_int, c_void, pid_t};
+
+use super::confine::{Pass, Ruleset};
+use super::sys::{self, Ceiling, check};
+use super::{Command, Limits, MIB, Place};
+
+/// A command made ready to start any number of times.
+pub struct Prepared {
+    argv: Vec<CString>,
+    env: Vec<CString>,
+    folder: Option<CString>,
+    ruleset: Option<Ruleset>,
+}
+
+/// A running child, the leader of its own process group.
+pub struct Child {
+    pub id: pid_t,
+    /// Becomes readable when the child ends.
+    pub ended: OwnedFd,
+}
+
+impl Prepared {
+    /// `writable` is the folder that the command's place stands for.
+    pub fn new(command: &Command, writable: &Path, landlock_abi: u32) -> io::Result<Self> {
+        let own = ["HOME", "TMPDIR"].map(|name| (OsStr::new(name), writable.as_os_str()));
+        let given =
+            || command.env.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str()));
+        let defaults = own.into_iter().filter(|own| given().all(|(name, _)| name != own.0));
+        let env = given()
+            .chain(defaults)
+            .map(|(name, value)| CString::new([name.as_bytes(), value.as_bytes()].join(&b'=')));
+        let argv = command.argv.iter().map(|argument| CString::new(argument.as_bytes()));
+        let ruleset = |readable| Ruleset::new(readable, writable, landlock_abi);
+        if command.argv.is_empty() {
+            return Err(io::Error::other("the command is empty"));
+        }
+        Ok(Self {
+            argv: argv.collect::<Result<_, _>>()?,
+            env: env.collect::<Result<_, _>>()?,
+            folder: (command.place != Place::Current).then(|| sys::c_path(writable)).transpose()?,
+            ruleset: command.readable.as_deref().map(ruleset).transpose()?,
+        })
+    }
+
+    /// `stdio` must not be descriptors 0 to 2 themselves. The caller must have no other thread.
+    pub fn spawn(&self, stdio: [BorrowedFd; 3], limits: &Limits, pass: Pass) -> io::Result<Child> {
+        let mut launch = Launch {
+            prepared: self,
+            argv: pointers(&self.argv),
+            env: pointers(&self.env),
+            stdio,
+            ceilings: backstops(limits)?,
+            pass,
+            failure: None,
+        };
+        let mut stack = [MaybeUninit::<u128>::uninit(); 4096];
+        let mut pidfd: c_int = -1;
+        // SAFETY: CLONE_VFORK holds this thread until the child has called `execve` or ended, so
+        // the child has `launch` and `stack` to itself. The stack's top is aligned to 16 bytes,
+        // and the helper has no signal handlers that could run on it.
+        let id = check(unsafe {
+            libc::clone(
+                child_main,
+                stack.as_mut_ptr_range().end.cast(),
+                libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD,
+                (&raw mut launch).cast(),
+                &raw mut pidfd,
+            )
+        })?;
+        if pidfd < 0 {
+            pass.kill(id);
+            launch.failure = Some(io::Error::other("running programs needs Linux 5.3 or later"));
+        }
+        // SAFETY: the kernel has just made this descriptor for us.
+        let ended = (pidfd >= 0).then(|| unsafe { OwnedFd::from_raw_fd(pidfd) });
+        match (launch.failure, ended) {
+            (None, Some(ended)) => Ok(Child { id, ended }),
+            (failure, _) => {
+                sys::reap(id, 0)?;
+                Err(failure.unwrap_or_else(|| io::ErrorKind::Unsupported.into()))
+            }
+        }
+    }
+}
+
+/// What the kernel enforces by itself. The watcher normally acts long before.
+fn backstops(limits: &Limits) -> io::Result<[Ceiling; 4]> {
+    // Runtimes reserve far more than they touch.
+    let reserved = limits.memory.saturating_mul(8).saturating_add(2048 * MIB);
+    Ok([
+        Ceiling::new(libc::RLIMIT_CPU as _, limits.cpu.as_secs().saturating_add(2))?,
+        Ceiling::new(libc::RLIMIT_DATA as _, reserved)?,
+        Ceiling::new(libc::RLIMIT_STACK as _, limits.stack)?,
+        // One byte more than allowed, so that too much output can be told from just enough.
+        Ceiling::new(libc::RLIMIT_FSIZE as _, limits.output.saturating_add(1))?,
+    ])
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
+}
+
+/// All that the child needs, and where it leaves the reason if it cannot start.
+struct Launch<'a> {
+    prepared: &'a Prepared,
+    argv: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    stdio: [BorrowedFd<'a>; 3],
+    ceilings: [Ceiling; 4],
+    pass: Pass,
+    failure: Option<io::Error>,
+}
+
+extern "C" fn child_main(launch: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its own `Launch`, and does not run until this child is done with it.
+    let launch = unsafe { &mut *launch.cast::<Launch>() };
+    let Err(error) = launch.execute();
+    launch.failure = Some(error);
+    127
+}
+
+impl Launch<'_> {
+    fn execute(&self) -> io::Result<Infallible> {
+        self.pass.lead_new_group()?;
+        for (target, source) in (0..).zip(self.stdio) {
+            // SAFETY: this changes only the child's own table of descriptors.
+            check(unsafe { libc::dup2(source.as_raw_fd(), target) })?;
+        }
+        if let Some(folder) = &self.prepared.folder {
+            // SAFETY: the path ends in a NUL.
+            check(unsafe { libc::chdir(folder.as_ptr()) })?;
+        }
+        for ceiling in self.ceilings {
+            ceiling.impose()?;
+        }
+        if let Some(ruleset) = &self.prepared.ruleset {
+            drop_capabilities()?;
+            ruleset.enter()?;
+        }
+        sys::set_process_option(libc::PR_SET_PDEATHSIG, libc::SIGKILL)?;
+        sys::block_signals(&[])?;
+        // SAFETY: both arrays hold C strings and end in a null pointer, and `argv` has a first one.
+        unsafe { libc::execve(*self.argv.as_ptr(), self.argv.as_ptr(), self.env.as_ptr()) };
+        Err(io::Error::last_os_error())
+    }
+}
+
+/// Leaves root no more powerful than any owner of its files. `execve` does not give the
+/// capabilities back, since installing the system call filter has set `no_new_privs`.
+fn drop_capabilities() -> io::Result<()> {
+    const VERSION_3: u32 = 0x2008_0522;
+    let mut header = [VERSION_3, 0];
+    let none = [0u32; 6];
+    // SAFETY: the arrays have the layout of capset(2)'s header and its two data records.
+    check(unsafe { libc::syscall(libc::SYS_capset, header.as_mut_ptr(), none.as_ptr()) }).map(drop)
+}

@@ -1,0 +1,128 @@
+//! A language's commands, filled in for one source.
+
+use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, io};
+
+use super::source::Staged;
+use super::toolchain::{Toolchain, find_executable};
+use super::{BuildError, Language};
+use crate::process::{Command, Ending, Limits, MIB, Place, Runner, Scratch, Stdin};
+
+/// What a compiler calls the executable that it makes.
+const PROGRAM: &str = ".program";
+
+pub struct Recipe<'a> {
+    pub toolchain: &'a Toolchain,
+    pub build: &'a Path,
+    pub staged: &'a Staged,
+    pub memory: u64,
+    pub confined: bool,
+}
+
+impl Recipe<'_> {
+    pub fn compile(
+        &self,
+        language: &Language,
+        scratch: &Scratch,
+        runner: &mut Runner,
+    ) -> Result<(), BuildError> {
+        let limits = Limits {
+            stack: 64 * MIB,
+            output: 256 * MIB,
+            disk: 1024 * MIB,
+            tasks: 512,
+            ..Limits::new(Duration::from_secs(30), 2048 * MIB)
+        };
+        let place = Place::Kept(self.build.to_owned());
+        let command = self.command(&language.compile, Some(language), place)?;
+        let outcome = runner.run(&command, &Stdin::from_bytes(b"")?, &limits)?;
+        if outcome.ending.is_success() {
+            // A confined compiler may not change modes.
+            let program = self.build.join(PROGRAM);
+            if program.symlink_metadata().is_ok_and(|file| file.is_file()) {
+                fs::set_permissions(program, fs::Permissions::from_mode(0o700))?;
+            }
+            return Ok(());
+        }
+
+        let printed = String::from_utf8_lossy(&outcome.stdout[..outcome.stdout.len().min(4096)]);
+        let words = format!("{}{printed}", outcome.stderr);
+        let words = words.replace(&format!("{}/", self.build.display()), "");
+        let ending = format!("the compiler {}", outcome.ending);
+        Err(match outcome.ending {
+            _ if scratch.is_nearly_full() || words.contains("No space left on device") => {
+                BuildError::System(format!("no space left in {}", std::env::temp_dir().display()))
+            }
+            Ending::Signalled(_) => BuildError::System(ending),
+            Ending::Exited(_) if !words.trim().is_empty() => {
+                BuildError::Rejected(words.trim_end().to_owned())
+            }
+            _ => BuildError::Rejected(ending),
+        })
+    }
+
+    pub fn command(
+        &self,
+        words: &[String],
+        language: Option<&Language>,
+        place: Place,
+    ) -> io::Result<Command> {
+        // Relative names keep the compiler's messages short. A run is in another folder.
+        let from = if place == Place::Scratch { self.build } else { Path::new("") };
+        let mut argv = Vec::new();
+        for word in words {
+            if word == "{sources}" {
+                argv.extend(self.staged.sources.iter().map(|name| from.join(name).into()));
+            } else {
+                argv.push(self.fill(word, from));
+            }
+        }
+        if let Some(first) = argv.first_mut().filter(|first| Path::new(first).is_relative()) {
+            *first = find_executable(first)?.into();
+        }
+
+        let mut env = vec![("PATH".into(), self.toolchain.path_variable.clone())];
+        env.push(("LANG".into(), "C.UTF-8".into()));
+        for (name, value) in language.iter().flat_map(|language| &language.env) {
+            env.retain(|(other, _): &(OsString, _)| other != name.as_str());
+            env.push((name.into(), self.fill(value, from)));
+        }
+        let readable = self
+            .confined
+            .then(|| [&self.toolchain.readable[..], &[self.build.to_owned()]].concat());
+        Ok(Command { argv, env, place, readable })
+    }
+
+    /// Replaces placeholders in one pass, so that a file's name is never taken for one.
+    fn fill(&self, word: &str, from: &Path) -> OsString {
+        let mut pieces = word.split('{');
+        let mut filled = OsString::from(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            match piece
+                .split_once('}')
+                .and_then(|(name, rest)| Some((self.value(name, from)?, rest)))
+            {
+                Some((value, rest)) => filled.extend([value, rest.into()]),
+                None => filled.extend(["{", piece].map(OsString::from)),
+            }
+        }
+        filled
+    }
+
+    fn value(&self, placeholder: &str, from: &Path) -> Option<OsString> {
+        Some(match placeholder {
+            "tool" => self.toolchain.tool.clone().into(),
+            "bin" => self.toolchain.bin.clone().into(),
+            "build" => self.build.into(),
+            "program" => self.build.join(PROGRAM).into(),
+            "main" => from.join(&self.staged.main).into(),
+            "class" => self.staged.class.clone()?.into(),
+            // What is left when the runtime itself is in memory.
+            "heap" => (self.memory / MIB).saturating_sub(56).max(8).to_string().into(),
+            _ => return None,
+        })
+    }
+}

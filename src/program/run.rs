@@ -1,0 +1,140 @@
+//! A program ready to run, and what a run's ending says about it.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use super::elf;
+use super::toolchain::find_executable;
+use crate::process::{
+    Command, Ending, Limit, Limits, MIB, Outcome, Place, Runner, Scratch, Stdin, Usage,
+};
+
+/// Something that can be run any number of times, from any number of threads.
+pub struct Program {
+    command: Command,
+    out_of_memory: Vec<String>,
+    folder: Option<BuildFolder>,
+}
+
+/// One run of a program.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// `None` if it exited with 0, within its limits. Only then is its output worth judging.
+    pub fault: Option<Fault>,
+    pub ending: Ending,
+    pub usage: Usage,
+    pub stdout: Vec<u8>,
+    /// The start and the end of standard error.
+    pub stderr: String,
+}
+
+/// How a program failed, whatever it printed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// Words that follow "the program", such as "exited with code 3". They may quote its output.
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FaultKind {
+    Time,
+    Memory,
+    Output,
+    Crash,
+}
+
+impl Program {
+    /// The user's own command: unconfined, in their folder and environment, but under limits.
+    pub fn command(argv: &[OsString]) -> io::Result<Self> {
+        let (name, arguments) = argv.split_first().ok_or_else(|| io::Error::other("no command"))?;
+        let argv = [&[find_executable(name)?.into()], arguments].concat();
+        let env = std::env::vars_os().collect();
+        let command = Command { argv, env, place: Place::Current, readable: None };
+        Ok(Self { command, out_of_memory: Vec::new(), folder: None })
+    }
+
+    pub(super) fn built(command: Command, out_of_memory: Vec<String>, folder: BuildFolder) -> Self {
+        Self { command, out_of_memory, folder: Some(folder) }
+    }
+
+    /// An error is never the program's doing: it could not be started or watched.
+    pub fn run(&self, runner: &mut Runner, stdin: &Stdin, limits: &Limits) -> io::Result<Run> {
+        let Outcome { ending, usage, stdout, mut stderr } = runner
+            .run(&self.command, stdin, limits)
+            .map_err(|error| io::Error::new(error.kind(), format!("cannot run it: {error}")))?;
+        if let Some(folder) = self.folder.as_ref().filter(|_| !stderr.is_empty()) {
+            // The folder's name differs from one day to the next, and tells the reader nothing.
+            let folder = folder.path().display();
+            stderr = stderr.replace(&format!("{folder}/./"), "").replace(&format!("{folder}/"), "");
+        }
+        let fault = (!ending.is_success()).then(|| self.fault(ending, &stderr, limits));
+        Ok(Run { fault, ending, usage, stdout, stderr })
+    }
+
+    fn fault(&self, ending: Ending, stderr: &str, limits: &Limits) -> Fault {
+        use FaultKind::*;
+        let mib = |bytes: u64| format!("{} MiB", bytes as f64 / MIB as f64);
+        let (cpu, wall) = (limits.cpu.as_secs_f64(), limits.wall.as_secs_f64());
+        let (kind, reason) = match ending {
+            Ending::Exceeded(limit) => match limit {
+                Limit::Cpu => (Time, format!("used more than {cpu} s of CPU time")),
+                Limit::Wall => (Time, format!("was still asleep or waiting after {wall} s")),
+                Limit::Memory => {
+                    (Memory, format!("used more than {} of memory", mib(limits.memory)))
+                }
+                Limit::Output => (Output, format!("printed more than {}", mib(limits.output))),
+                Limit::Disk => (Output, ending.to_string()),
+                Limit::Tasks => {
+                    (Crash, format!("had more than {} processes and threads", limits.tasks))
+                }
+            },
+            _ if self.out_of_memory.iter().any(|words| stderr.contains(words)) => {
+                (Memory, format!("asked for more memory than fits in {}", mib(limits.memory)))
+            }
+            Ending::Signalled(libc::SIGSEGV) if let Some(size) = self.static_size_over(limits) => (
+                Memory,
+                format!("has {} MiB of static data, over {}", size / MIB, mib(limits.memory)),
+            ),
+            _ => match last_words(stderr) {
+                Some(line) => (Crash, format!("{ending}: {line}")),
+                None => (Crash, ending.to_string()),
+            },
+        };
+        Fault { kind, reason }
+    }
+
+    fn static_size_over(&self, limits: &Limits) -> Option<u64> {
+        elf::static_size(self.command.argv.first()?.as_ref()).filter(|&size| size > limits.memory)
+    }
+}
+
+/// The line of a crash report that says what happened, rather than where.
+fn last_words(stderr: &str) -> Option<String> {
+    let is_filler = |line: &str| {
+        ["at ", "... ", "note: ", "Node.js v", "}"].iter().any(|start| line.starts_with(start))
+    };
+    let line = stderr.lines().map(str::trim).rfind(|line| !line.is_empty() && !is_filler(line))?;
+    Some(line.chars().take(160).collect())
+}
+
+/// A folder for one program's files, in a scratch folder that it keeps alive.
+pub(super) struct BuildFolder {
+    folder: TempDir,
+    _scratch: Arc<Scratch>,
+}
+
+impl BuildFolder {
+    pub fn new(scratch: &Arc<Scratch>) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix("build-").tempdir_in(scratch.path())?;
+        Ok(Self { folder, _scratch: Arc::clone(scratch) })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
