@@ -22,7 +22,6 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// A fault at byte `offset` of `line_text`, which is line `line` of its file.
-    #[doc(hidden)]
     pub fn new(line: u64, line_text: &[u8], offset: usize, cause: impl Into<String>) -> Self {
         let (before, after) = line_text.split_at(offset.min(line_text.len()));
         let before = before.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(before);
@@ -56,7 +55,6 @@ impl Diagnostic {
     }
 
     /// The fault as a compiler would show it: place and cause, then the line with a caret under it.
-    #[doc(hidden)]
     pub fn annotated(&self, file: &str) -> String {
         let Self { line, column, cause, excerpt, lead } = self;
         let head = format!("{}:{line}:{column}: {cause}", text::printable(file));

@@ -1,4 +1,4 @@
-//! Failures that end a whole job. A bad case is not one: it gets a [`Diagnostic`](crate::Diagnostic).
+//! Failures that end a whole job. A bad case is not one: it gets a diagnostic.
 
 use std::io;
 

@@ -3,11 +3,15 @@
 // The modules are public only so that the command line, the benchmarks and the fuzz targets can
 // reach them. What this file re-exports is the whole of the stable API.
 #[doc(hidden)]
+pub mod batch;
+#[doc(hidden)]
 pub mod board;
 #[doc(hidden)]
 pub mod diagnostic;
 #[doc(hidden)]
 pub mod error;
+#[doc(hidden)]
+pub mod format;
 #[doc(hidden)]
 pub mod input;
 #[doc(hidden)]
@@ -23,9 +27,14 @@ pub mod process;
 #[doc(hidden)]
 pub mod program;
 #[doc(hidden)]
+pub mod replay;
+#[doc(hidden)]
 pub mod report;
+#[doc(hidden)]
+pub mod solve;
 #[doc(hidden)]
 pub mod text;
 
-pub use diagnostic::Diagnostic;
+pub use batch::{Batch, OutputFormat, Summary};
 pub use error::Error;
+pub use format::Format;

@@ -40,10 +40,7 @@ impl Output {
             Some(path) if cfg!(not(unix)) => {
                 fs::canonicalize(path).ok() == fs::canonicalize(input).ok()
             }
-            _ if is_standard_stream(input) => {
-                is_existing(input::open_file(input).and_then(|file| file.metadata()).ok())
-            }
-            _ => is_existing(fs::metadata(input).ok()),
+            _ => is_existing(input::metadata(input).ok()),
         };
         if existing.as_ref().is_some_and(Metadata::is_file)
             && inputs.iter().any(|input| is_input(input.as_ref()))

@@ -7,3 +7,6 @@ mod one_box;
 pub use direction::Direction;
 pub use grid::{Cell, Grid, MAX_SIDE};
 pub use one_box::{Board, State, Step, Tile};
+
+#[cfg(test)]
+pub(crate) mod testing;

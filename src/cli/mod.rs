@@ -1,0 +1,50 @@
+//! The command line: the only code that prints or exits. One file for each subcommand.
+
+mod flags;
+mod progress;
+mod run;
+mod signals;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Some case, answer or program did not pass.
+const SOME_FAILED: u8 = 1;
+
+/// The job could not be done: usage, I/O, or input in no known format.
+const TROUBLE: u8 = 2;
+
+/// A parallel batch evaluator for Sokoban test data
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = "Each command's --help ends with examples.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+}
+
+pub fn main() -> ExitCode {
+    signals::install();
+    let result = match Cli::parse().command {
+        Command::Run(args) => run::run(&args),
+    };
+    signals::obey_deferred();
+    result.unwrap_or_else(|error| {
+        // As with `| head`: the reader has all that it wants.
+        if error.downcast_ref().is_some_and(sokojudge::Error::is_closed_pipe) {
+            return ExitCode::SUCCESS;
+        }
+        terminal::error(&format!("{error:#}"));
+        ExitCode::from(TROUBLE)
+    })
+}
+
+fn exit_code(all_passed: bool) -> ExitCode {
+    if all_passed { ExitCode::SUCCESS } else { ExitCode::from(SOME_FAILED) }
+}

@@ -1,0 +1,110 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use sokojudge::batch::{self, OutputFormat, Piece, Settings, Writer};
+use sokojudge::format::Format;
+use sokojudge::input::{self, Access, Input};
+use sokojudge::output::Output;
+
+use super::flags::{Jobs, Verbosity};
+use super::progress::Progress;
+use super::terminal;
+
+const AFTER_HELP: &str = "\
+Exit codes: 0 every case was evaluated, 1 some case was not, 2 usage, I/O or an unknown format.
+
+Examples:
+  sokojudge run data/mazes.in
+  sokojudge run data/mazes.in data/scripts.in -o results.csv";
+
+/// Replay scripts and solve mazes, on every core, in input order
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// Inputs, plain or gzipped; `-` is stdin
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<PathBuf>,
+
+    /// The inputs' format
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+
+    /// The form of the results [default: by the extension of -o, else judge]
+    #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
+    to: Option<OutputFormat>,
+
+    /// Write to FILE, replacing it only once the run is complete
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    jobs: Jobs,
+
+    /// The search steps that one case may take before its verdict is `gave-up`
+    #[arg(long, value_name = "N")]
+    budget: Option<u64>,
+
+    /// Read files instead of mapping them, for files that may change meanwhile
+    #[arg(long)]
+    no_mmap: bool,
+
+    #[command(flatten)]
+    verbosity: Verbosity,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let total = input::total_stored_len(&args.files)?;
+    let format = OutputFormat::choose(args.to, args.output.as_deref());
+    let mut sink = Sink::new(
+        Output::create(args.output.as_deref(), &args.files)?,
+        format,
+        Progress::new(args.verbosity, total),
+    );
+    let settings = Settings { format: args.format, budget: args.budget };
+    let access = if args.no_mmap { Access::Read } else { Access::Map };
+    let splitters = args.files.iter().map(|path| {
+        terminal::hint_if_waiting_for(path);
+        batch::splitter(Input::open(path, access)?, &settings)
+    });
+    batch::evaluate(batch::jobs(splitters), format.rendering(), args.jobs.threads(), |piece| {
+        sink.accept(piece)
+    })?;
+    sink.finish()
+}
+
+/// Where pieces end up: results in the output, faults and progress on stderr.
+pub struct Sink {
+    output: Output,
+    is_terminal: bool,
+    writer: Writer,
+    progress: Progress,
+}
+
+impl Sink {
+    pub fn new(output: Output, format: OutputFormat, progress: Progress) -> Self {
+        Self { is_terminal: output.is_terminal(), output, writer: Writer::new(format), progress }
+    }
+
+    pub fn accept(&mut self, piece: Piece) -> sokojudge::error::Result<()> {
+        let position = piece.stored_position;
+        let (bytes, faults) = self.writer.accept(piece)?;
+        let mut write = || {
+            self.output.put(&bytes).map(|()| faults.iter().for_each(|fault| terminal::error(fault)))
+        };
+        if self.is_terminal || !faults.is_empty() {
+            self.progress.suspend(write)
+        } else {
+            write()
+        }?;
+        self.progress.update(position, || {
+            self.progress.count_and_rate(self.writer.summary().total(), "case")
+        });
+        Ok(())
+    }
+
+    pub fn finish(self) -> anyhow::Result<ExitCode> {
+        self.output.finish()?;
+        self.progress.finish(self.writer.summary());
+        Ok(super::exit_code(self.writer.summary().all_evaluated()))
+    }
+}

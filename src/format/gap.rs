@@ -1,0 +1,104 @@
+//! What lies between two cases: titles to pass over, or the remains of a case with no usable header.
+
+use super::scan::{Cursor, Line, Scan, Scanner};
+use super::{Problem, poj, script_text};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+
+#[derive(Default)]
+pub struct Gap {
+    /// Set if the gap holds a case, so that it is never skipped as a title.
+    pub broken_case: Option<Diagnostic>,
+    /// How many lines in the gap look like scripts.
+    pub scripts: u64,
+    pub ends_input: bool,
+}
+
+/// Consumes everything up to the next header. `after_fault` says that the lines ahead are the rest
+/// of a case whose fault is already reported.
+pub fn skip(scanner: &mut Scanner, problem: Problem, after_fault: bool) -> Result<Gap> {
+    let mut search = Search {
+        problem,
+        is_lost: after_fault,
+        gap: Gap::default(),
+        data: DataSigns::default(),
+        suspect: None,
+    };
+    while !scanner.take(|cursor| search.reaches_end(cursor))? {}
+    Ok(search.gap)
+}
+
+/// Tells test data of either problem from prose, which may hold digits and a stray `B` or `T`.
+#[derive(Default)]
+pub struct DataSigns {
+    maze_pieces: u8,
+}
+
+impl DataSigns {
+    /// The problem whose data the lines so far, with this one, must be.
+    pub fn add(&mut self, line: Line) -> Option<Problem> {
+        let census = poj::ALPHABET.census(line);
+        self.maze_pieces |= if census.is_row() { census.pieces } else { 0 };
+        if self.maze_pieces.count_ones() >= 2 {
+            return Some(Problem::Poj);
+        }
+        script_text::is_script(line).then_some(Problem::Hiho)
+    }
+}
+
+struct Search {
+    problem: Problem,
+    /// Whether a header must prove itself by the lines after it.
+    is_lost: bool,
+    gap: Gap,
+    data: DataSigns,
+    /// The line most likely meant as a header, and whether the file may not end on it.
+    suspect: Option<(Diagnostic, bool)>,
+}
+
+impl Search {
+    fn reaches_end(&mut self, cursor: &mut Cursor) -> Scan<bool> {
+        let mut after = *cursor;
+        let Some(line) = after.raw_line()? else {
+            self.gap.ends_input = true;
+            if let Some((fault, true)) = self.suspect.take() {
+                self.gap.broken_case = Some(fault);
+            }
+            return Ok(true);
+        };
+        if self.problem.is_header(line)
+            && (!self.is_lost || self.problem.resumes_at(line, after)?)
+        {
+            return Ok(true);
+        }
+        *cursor = after;
+        self.gap.scripts += u64::from(script_text::resembles_script(line));
+        if !self.is_lost && !line.is_blank() {
+            self.examine(line);
+        }
+        Ok(false)
+    }
+
+    fn examine(&mut self, line: Line) {
+        let data = self.data.add(line);
+        let census = self.problem.alphabet().census(line);
+        if self.suspect.is_none() || !(census.is_row() || data.is_some()) {
+            let cause =
+                format!("expected a {} header, `{}`", self.problem, self.problem.header_form());
+            let is_cut_case =
+                line.starts_with_digit() || census.is_row() && census.walls < census.width;
+            self.suspect = Some((line.fault_at_start(cause), is_cut_case));
+        }
+        if let Some(problem) = data {
+            let suspect = self.suspect.take().filter(|_| problem == self.problem);
+            let foreign = || {
+                line.fault_at_start(format!(
+                    "{problem} data in a {} file; keep each format in a file of its own",
+                    self.problem
+                ))
+            };
+            self.gap.broken_case = Some(suspect.map_or_else(foreign, |(fault, _)| fault));
+            self.is_lost = true;
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! One script of a hiho file, `LENGTH KEYS`: any spelling with a reason for each fault, or clean
+//! text fast.
+
+use std::ops::Range;
+
+use super::scan::{Cursor, Line, Scan, after_line_end, leading_number};
+use super::vector::leading_keys;
+use crate::board::Direction;
+use crate::diagnostic::Diagnostic;
+use crate::text::{self, counted, grouped};
+
+/// The most keys that one script may have.
+pub const MAX_KEYS: u64 = 100_000_000;
+
+/// Where the keys of the script at the start of `text` lie, and where its line ends, if it is
+/// spelled exactly as the statement has it (CRLF aside) and has no fault.
+#[inline]
+pub fn parse_clean(text: &[u8]) -> Option<(Range<usize>, usize)> {
+    let (length, rest) = leading_number(text)?;
+    let keys = rest.strip_prefix(b" ")?;
+    if length > MAX_KEYS || leading_keys(keys) as u64 != length {
+        return None;
+    }
+    let rest = after_line_end(&keys[length as usize..])?;
+    // Anything but a number here could be more keys.
+    rest.first().filter(|byte| byte.is_ascii_digit())?;
+    let start = text.len() - keys.len();
+    Some((start..start + length as usize, text.len() - rest.len()))
+}
+
+/// The keys, in lower case, of the script that starts on `first` and may go on at `cursor`.
+pub fn parse(
+    first: Line,
+    cursor: &mut Cursor,
+    is_boards_last: bool,
+) -> Scan<Result<Vec<u8>, Diagnostic>> {
+    let Some((length, rest)) = leading_number(text::skip_blanks(first.text)) else {
+        return Ok(Err(first.fault_at_start("expected a script: its length, then its keys")));
+    };
+    let mut keys = Keys::default();
+    keys.add(first, first.text.len() - rest.len());
+    let mut is_wrapped = false;
+    while let Some(line) = cursor.line_if(|line, _| {
+        // Bare keys after a script that is whole on one line are the next script, short of its length.
+        let may_be_too_long = is_wrapped || is_boards_last || keys.count() > length;
+        Ok(if keys.count() < length {
+            !starts_script(line)
+        } else {
+            may_be_too_long && only_keys(line.text)
+        })
+    })? {
+        keys.add(line, 0);
+        is_wrapped = true;
+    }
+    let (declared, found) = (counted(length, "key"), grouped(keys.count()));
+    let cause = match keys.fault {
+        _ if length > MAX_KEYS => {
+            format!("the length is over the limit of {} keys", grouped(MAX_KEYS))
+        }
+        Some(fault) => return Ok(Err(fault)),
+        None if keys.count() == length => return Ok(Ok(keys.letters)),
+        None if keys.count() < length && cursor.peek()?.is_none() => {
+            format!(
+                "the file is cut short after {found} of the {declared} that this script declares"
+            )
+        }
+        None => format!("this script declares {declared} and has {found}"),
+    };
+    Ok(Err(first.fault_at_start(cause)))
+}
+
+#[derive(Default)]
+struct Keys {
+    letters: Vec<u8>,
+    fault: Option<Diagnostic>,
+}
+
+impl Keys {
+    fn count(&self) -> u64 {
+        self.letters.len() as u64
+    }
+
+    /// An unknown character counts as a key, so that the script still ends where it should.
+    fn add(&mut self, line: Line, start: usize) {
+        let clean_end = start + leading_keys(&line.text[start..]);
+        self.letters.extend_from_slice(&line.text[start..clean_end]);
+        for (offset, character) in text::marks(&line.text[clean_end..]) {
+            self.letters.push(character.to_ascii_lowercase());
+            if !is_key(character) && self.fault.is_none() {
+                let name = text::name_first_char(&line.text[clean_end + offset..]);
+                let cause = format!("unknown character {name}; a script holds u, d, l and r");
+                self.fault = Some(line.fault(clean_end + offset, cause));
+            }
+        }
+    }
+}
+
+#[inline]
+fn is_key(character: u8) -> bool {
+    const IS_KEY: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 256 {
+            table[byte] = Direction::from_key(byte as u8).is_some();
+            byte += 1;
+        }
+        table
+    };
+    IS_KEY[usize::from(character)]
+}
+
+pub fn only_keys(bytes: &[u8]) -> bool {
+    text::marks(bytes).all(|(_, character)| is_key(character))
+}
+
+fn length_and_rest(line: Line<'_>) -> Option<(u64, &[u8])> {
+    leading_number(text::skip_blanks(line.text))
+}
+
+/// Whether a line starts something new, rather than going on with a wrapped script.
+fn starts_script(line: Line) -> bool {
+    length_and_rest(line).is_some_and(|(length, rest)| {
+        rest.is_empty() || text::blank_len(rest) > 0 || text::marks(rest).count() as u64 == length
+    })
+}
+
+/// Whether a line is a number and then mostly keys, which no row of a board is.
+pub fn resembles_script(line: Line) -> bool {
+    length_and_rest(line).is_some_and(|(_, rest)| {
+        let keys = text::marks(rest).filter(|&(_, character)| is_key(character)).count();
+        2 * keys > text::marks(rest).count() && starts_script(line)
+    })
+}
+
+/// Whether a line is a number, a blank and then only keys, which no title is.
+pub fn is_script(line: Line) -> bool {
+    length_and_rest(line).is_some_and(|(_, rest)| {
+        text::blank_len(rest) > 0 && !text::skip_blanks(rest).is_empty() && only_keys(rest)
+    })
+}

@@ -1,0 +1,88 @@
+//! Classifies many bytes at once, for the fast paths over clean text.
+
+/// For each of `wanted`, a bit for each byte of `block` that equals it.
+#[inline]
+pub fn find_each<const N: usize>(block: &[u8; 32], wanted: [u8; N]) -> [u32; N] {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE2, and both loads lie inside `block`.
+    return unsafe {
+        use std::arch::x86_64::*;
+        let halves = [0, 16].map(|start| _mm_loadu_si128(block.as_ptr().add(start).cast()));
+        wanted.map(|byte| {
+            let [low, high] = halves
+                .map(|half| _mm_movemask_epi8(_mm_cmpeq_epi8(half, _mm_set1_epi8(byte as i8))));
+            low as u32 | (high as u32) << 16
+        })
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    find_each_portable(block, wanted)
+}
+
+#[cfg(any(test, not(target_arch = "x86_64")))]
+fn find_each_portable<const N: usize>(block: &[u8; 32], wanted: [u8; N]) -> [u32; N] {
+    wanted
+        .map(|byte| block.iter().rev().fold(0, |bits, &other| bits << 1 | u32::from(other == byte)))
+}
+
+/// How many of the first bytes are `u`, `d`, `l` or `r`.
+#[inline]
+pub fn leading_keys(bytes: &[u8]) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the CPU has AVX2.
+        return unsafe { leading_keys_avx2(bytes) };
+    }
+    leading_keys_portable(bytes)
+}
+
+fn leading_keys_portable(bytes: &[u8]) -> usize {
+    let is_key = |byte: u8| (byte == b'u') | (byte == b'd') | (byte == b'l') | (byte == b'r');
+    // With no early exit inside a block, the compiler turns the test into vector code.
+    let all_keys = |block: &&[u8; 32]| block.iter().fold(true, |all, &byte| all & is_key(byte));
+    let whole = 32 * bytes.as_chunks().0.iter().take_while(all_keys).count();
+    whole + bytes[whole..].iter().take_while(|&&byte| is_key(byte)).count()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn leading_keys_avx2(bytes: &[u8]) -> usize {
+    use std::arch::x86_64::*;
+    // The four keys differ in their low four bits, so a byte is a key if it finds itself here.
+    let [u, d, l, r] = b"udlr".map(|key| key as i8);
+    let by_low_bits =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(-1, 0, r, 0, d, u, 0, 0, 0, 0, 0, 0, l, 0, 0, 0));
+    let (blocks, tail) = bytes.as_chunks::<64>();
+    for (index, block) in blocks.iter().enumerate() {
+        let keys_from = |start: usize| {
+            // SAFETY: `start` is 0 or 32, so the load lies inside `block`.
+            let half = unsafe { _mm256_loadu_si256(block.as_ptr().add(start).cast()) };
+            u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(
+                _mm256_shuffle_epi8(by_low_bits, half),
+                half,
+            )) as u32)
+        };
+        let keys = keys_from(0) | keys_from(32) << 32;
+        if keys != u64::MAX {
+            return 64 * index + keys.trailing_ones() as usize;
+        }
+    }
+    64 * blocks.len() + leading_keys_portable(tail)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_at_every_place_is_classified_alike_on_each_path() {
+        for (place, byte) in (0..150).flat_map(|place| (0..=255).map(move |byte| (place, byte))) {
+            let mut bytes: Vec<u8> = b"udlr".iter().copied().cycle().take(150).collect();
+            bytes[place] = byte;
+            let expected = if b"udlr".contains(&byte) { 150 } else { place };
+            assert_eq!(leading_keys(&bytes), expected);
+            assert_eq!(leading_keys_portable(&bytes), expected);
+            let block = bytes.first_chunk().unwrap();
+            assert_eq!(find_each(block, [b'u', 0xFF]), find_each_portable(block, [b'u', 0xFF]));
+        }
+    }
+}

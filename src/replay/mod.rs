@@ -1,0 +1,3 @@
+//! Replays move scripts.
+
+pub mod one_box;

@@ -1,0 +1,91 @@
+//! Replays scripts on a one-box board. A blocked key does nothing, and the target holds the box.
+
+mod lanes;
+mod live;
+pub mod plain;
+mod stepper;
+
+use std::sync::Arc;
+
+use lanes::PairTable;
+pub use live::LiveCells;
+use stepper::Stepper;
+
+use crate::board::Board;
+
+/// How a script ends. Keys count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The box reached the target at this key.
+    Won(usize),
+    /// After this key the box stood where no pushes lead to the target, wherever the player is.
+    /// 0 if it starts there.
+    Lost(usize),
+    /// The keys ran out with the box off the target, and not lost.
+    Open,
+}
+
+impl Outcome {
+    /// Whether the verdict is YES.
+    pub fn is_won(self) -> bool {
+        matches!(self, Self::Won(_))
+    }
+
+    /// The key after which nothing could change the verdict.
+    pub fn settled_at(self) -> Option<usize> {
+        match self {
+            Self::Won(key) | Self::Lost(key) => Some(key),
+            Self::Open => None,
+        }
+    }
+}
+
+/// One thread's tables. Those of the last board are kept, since its scripts may come in several runs.
+#[derive(Default)]
+pub struct Replayer {
+    board: Option<Arc<Board>>,
+    stepper: Stepper,
+    pairs: PairTable,
+    outcomes: Vec<Outcome>,
+}
+
+impl Replayer {
+    /// The outcome of each script, whose keys must all be of `udlr`.
+    pub fn replay<'k>(
+        &mut self,
+        board: &Arc<Board>,
+        scripts: impl Iterator<Item = &'k [u8]>,
+    ) -> &[Outcome] {
+        if !self.board.as_ref().is_some_and(|known| Arc::ptr_eq(known, board)) {
+            self.board = Some(board.clone());
+            self.stepper.prepare(board);
+            self.pairs.forget();
+        }
+        self.outcomes.clear();
+        if self.stepper.is_lost(board.start().box_cell) {
+            self.outcomes.extend(scripts.map(|_| Outcome::Lost(0)));
+            return &self.outcomes;
+        }
+        let mut long = Vec::new();
+        for (index, keys) in scripts.enumerate() {
+            self.outcomes.push(if keys.len() < lanes::SHORTEST_SCRIPT {
+                self.stepper.run(&mut board.start(), keys, 0)
+            } else {
+                long.push((index, keys));
+                Outcome::Open
+            });
+        }
+        if self.pairs.prepare(board.grid(), long.iter().map(|(_, keys)| keys.len()).sum()) {
+            lanes::replay(&self.pairs, &self.stepper, board, &long, &mut self.outcomes);
+        } else {
+            for (index, keys) in long {
+                self.outcomes[index] = self.stepper.run(&mut board.start(), keys, 0);
+            }
+        }
+        &self.outcomes
+    }
+}
+
+#[cfg(test)]
+mod tests;

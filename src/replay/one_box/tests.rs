@@ -1,0 +1,72 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::board::testing::{boards, maze, seeded};
+
+fn outcome(rows: &str, keys: &str) -> Outcome {
+    let board = Arc::new(maze(rows));
+    let outcome = Replayer::default().replay(&board, [keys.as_bytes()].into_iter())[0];
+    assert_eq!(plain::replay(&board, [keys.as_bytes()]), [outcome]);
+    outcome
+}
+
+#[test]
+fn the_rules_of_the_statement() {
+    assert_eq!(outcome("SBT.", "rrr"), Outcome::Won(1), "the target holds the box");
+    assert_eq!(outcome("SB.T", "uldrur"), Outcome::Won(6), "blocked keys do nothing, and count");
+    assert_eq!(outcome("SB.T", "r"), Outcome::Open);
+    assert_eq!(outcome("SB.T", ""), Outcome::Open);
+    assert_eq!(outcome("TSB../##...", "rr"), Outcome::Lost(2));
+    assert_eq!(outcome("BST", "l"), Outcome::Lost(0));
+    assert_eq!(outcome("#.#/SB./#T#", "u"), Outcome::Open, "the player's reach is left aside");
+}
+
+/// Runs of one key carry the player further than single keys, and into the box.
+fn scripts() -> impl Strategy<Value = Vec<Vec<u8>>> {
+    (0..20usize, 1..6usize).prop_perturb(|(count, longest_run), mut random| {
+        let mut script = || {
+            let runs = random.random_range(0..700);
+            (0..runs)
+                .flat_map(|_| {
+                    vec![b"udlr"[random.random_range(0..4)]; random.random_range(1..=longest_run)]
+                })
+                .collect()
+        };
+        (0..count).map(|_| script()).collect()
+    })
+}
+
+fn any_board() -> impl Strategy<Value = Board> {
+    prop_oneof![4 => boards(1..25usize, 3..25usize), 1 => boards(3..8usize, 58..135usize), 1 => boards(120..130usize, 120..130usize)]
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn every_path_gives_the_plain_outcome(cases in prop::collection::vec((any_board(), scripts()), 3)) {
+        let mut replayer = Replayer::default();
+        for (board, scripts) in cases {
+            let (board, scripts) = (Arc::new(board), scripts.iter().map(Vec::as_slice));
+            let expected = plain::replay(&board, scripts.clone());
+            prop_assert_eq!(replayer.replay(&board, scripts.clone()), &expected);
+
+            if board.grid().rows() < 100 && !expected.contains(&Outcome::Lost(0)) {
+                let long: Vec<_> = scripts.enumerate().filter(|(_, keys)| keys.len() >= lanes::SHORTEST_SCRIPT).collect();
+                let mut outcomes = expected.clone();
+                long.iter().for_each(|&(index, _)| outcomes[index] = Outcome::Lost(0));
+                lanes::replay_without_avx2(&board, &long, &mut outcomes);
+                prop_assert_eq!(outcomes, expected);
+            }
+        }
+    }
+
+    #[test]
+    fn live_cells_are_those_that_single_pulls_reach(board in any_board()) {
+        let (mut live, expected) = (LiveCells::default(), plain::live_cells(&board));
+        live.find(&board);
+        for cell in 0..board.grid().cell_count() {
+            prop_assert_eq!(live.contains(cell), expected.contains(&cell), "cell {}", cell);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Finds best paths.
+
+pub mod one_box;

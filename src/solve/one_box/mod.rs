@@ -1,0 +1,120 @@
+//! Finds a maze's canonical path: fewest pushes, then fewest moves, then pushes first in the order
+//! N, S, W, E, then walks first in the order n, s, w, e.
+//!
+//! The pushes are settled first, as layers of a breadth-first search that measures no walk. Walks
+//! are then measured only along the routes with the fewest pushes, by [`route`].
+
+mod bit_rows;
+mod exact;
+pub mod plain;
+mod route;
+mod turns;
+mod walker;
+
+use bit_rows::{HopefulLayers, RowWalker};
+use exact::ExactLayers;
+use route::{OverBudget, Router, Walker};
+use walker::QueueWalker;
+
+use crate::board::Board;
+
+/// How many cells the walks of one large maze may visit, unless the caller says otherwise.
+pub const DEFAULT_BUDGET: u64 = 500_000_000;
+
+/// What the search found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer<'a> {
+    /// `nswe` walk and `NSWE` push.
+    Path(&'a [u8]),
+    Impossible,
+    /// The budget ran out. A path exists, but the best one is not known.
+    GaveUp,
+}
+
+/// How many of a path's moves are pushes.
+#[inline]
+pub fn pushes_in(path: &[u8]) -> usize {
+    path.iter().filter(|letter| letter.is_ascii_uppercase()).count()
+}
+
+/// One thread's scratch space, reused from maze to maze.
+#[derive(Default)]
+pub struct Solver {
+    hopeful: HopefulLayers,
+    exact: ExactLayers,
+    row_walker: RowWalker,
+    queue_walker: QueueWalker,
+    router: Router,
+}
+
+impl Solver {
+    /// Solves within [`DEFAULT_BUDGET`].
+    pub fn solve(&mut self, board: &Board) -> Answer<'_> {
+        self.solve_within(board, DEFAULT_BUDGET)
+    }
+
+    /// The budget binds only mazes of over 62 cells a side. Smaller ones cannot take long.
+    pub fn solve_within(&mut self, board: &Board, budget: u64) -> Answer<'_> {
+        let found = if bit_rows::fits(board.grid()) {
+            self.solve_small(board)
+        } else {
+            self.solve_large(board, budget)
+        };
+        self.answer(found)
+    }
+
+    fn answer(&self, found: Result<bool, OverBudget>) -> Answer<'_> {
+        match found {
+            Ok(true) => Answer::Path(self.router.path()),
+            Ok(false) => Answer::Impossible,
+            Err(OverBudget) => Answer::GaveUp,
+        }
+    }
+
+    fn solve_small(&mut self, board: &Board) -> Result<bool, OverBudget> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+            // SAFETY: the CPU has both.
+            return unsafe { self.solve_small_avx2(board) };
+        }
+        self.solve_small_portable(board)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi2")]
+    fn solve_small_avx2(&mut self, board: &Board) -> Result<bool, OverBudget> {
+        self.solve_small_portable(board)
+    }
+
+    /// Most mazes are settled by layers that hope the player can always get round the box. They
+    /// never overstate the pushes, so no route means no path, and a route that can be walked is best.
+    #[inline(always)]
+    fn solve_small_portable(&mut self, board: &Board) -> Result<bool, OverBudget> {
+        let Some(pushes) = self.hopeful.search(board) else { return Ok(false) };
+        self.row_walker.prepare(board.grid());
+        if self.router.find(board, pushes, &mut self.hopeful, &mut self.row_walker)? {
+            return Ok(true);
+        }
+        solve_exactly(board, &mut self.exact, &mut self.row_walker, &mut self.router)
+    }
+
+    fn solve_large(&mut self, board: &Board, budget: u64) -> Result<bool, OverBudget> {
+        self.queue_walker.prepare(board.grid(), budget);
+        solve_exactly(board, &mut self.exact, &mut self.queue_walker, &mut self.router)
+    }
+}
+
+#[inline(always)]
+fn solve_exactly(
+    board: &Board,
+    layers: &mut ExactLayers,
+    walker: &mut impl Walker,
+    router: &mut Router,
+) -> Result<bool, OverBudget> {
+    let Some(side) = walker.side_in_reach(board) else { return Ok(false) };
+    let Some(pushes) = layers.search(board, side) else { return Ok(false) };
+    router.find(board, pushes, layers, walker)
+}
+
+#[cfg(test)]
+mod tests;
