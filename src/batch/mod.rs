@@ -1,6 +1,7 @@
 //! The main job: split inputs into chunks, evaluate them on every core, and keep their order.
 
 mod api;
+pub mod levels;
 mod mazes;
 mod piece;
 mod scripts;
@@ -38,6 +39,7 @@ pub struct Settings {
     pub format: Format,
     /// The work that one case may take before it is given up, if not the solver's default.
     pub budget: Option<u64>,
+    pub levels: levels::Options,
 }
 
 /// Cuts one input into chunks. It runs on one thread at a time, so it should be cheap.
@@ -61,11 +63,16 @@ pub trait Chunk: Send {
 pub struct Kernels {
     pub solver: solve::one_box::Solver,
     pub replayer: replay::one_box::Replayer,
+    pub levels: levels::Scratch,
 }
 
 /// The splitter for what `input` holds.
 pub fn splitter(input: Input, settings: &Settings) -> Result<Box<dyn Splitter>> {
+    if levels::is_table(&input, settings) {
+        return levels::scoring(input, None, settings);
+    }
     Ok(match settings.format.content_of(&input)? {
+        Content::Levels(dialect) => levels::solving(input, dialect, settings)?,
         Content::OneBox(Problem::Poj) => Box::new(mazes::Mazes::new(input, settings)),
         Content::OneBox(Problem::Hiho) => Box::new(scripts::Scripts::new(input)),
     })

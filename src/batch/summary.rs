@@ -2,6 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::levels::Coverage;
 use crate::text::{counted, grouped};
 
 /// How many cases got each verdict. It displays as `26 mazes: 20 solved, 6 impossible`.
@@ -9,6 +10,8 @@ use crate::text::{counted, grouped};
 pub struct Summary {
     /// In the order first added, which is the order shown.
     tallies: Vec<Tally>,
+    /// Empty unless answers to standard levels were scored.
+    pub(super) coverage: Coverage,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +35,7 @@ impl Summary {
 
     /// Whether no case was bad or given up.
     pub fn all_evaluated(&self) -> bool {
-        self.count("error") == 0 && self.count("gave-up") == 0
+        self.count("error") == 0 && self.count("gave-up") == 0 && !self.coverage.lacks_an_optimum()
     }
 
     #[doc(hidden)]
@@ -50,6 +53,7 @@ impl Summary {
     #[doc(hidden)]
     pub fn merge(&mut self, other: &Self) {
         other.tallies.iter().for_each(|tally| self.add(&tally.noun, &tally.verdict, tally.count));
+        self.coverage.merge(&other.coverage);
     }
 }
 
@@ -67,7 +71,15 @@ impl fmt::Display for Summary {
                 .collect();
             format!("{}: {}", counted(total, noun), parts.join(", "))
         };
-        let groups: Vec<_> = nouns.iter().map(describe).collect();
+        let answers = |verdicts: &[&str]| {
+            let wanted = seen()
+                .filter(|tally| tally.noun == "answer" && verdicts.contains(&&*tally.verdict));
+            wanted.fold(0u64, |sum, tally| sum.saturating_add(tally.count))
+        };
+        let rates = self
+            .coverage
+            .describe(answers(&["solved"]), answers(&["solved", "unsolved", "invalid"]));
+        let groups: Vec<_> = nouns.iter().map(describe).chain(rates).collect();
         f.write_str(&if groups.is_empty() { "no cases".to_owned() } else { groups.join("; ") })
     }
 }

@@ -2,6 +2,7 @@
 
 mod direction;
 mod grid;
+pub mod level;
 mod one_box;
 
 pub use direction::Direction;

@@ -1,6 +1,7 @@
 //! The command line: the only code that prints or exits. One file for each subcommand.
 
 mod flags;
+mod level_flags;
 mod progress;
 mod run;
 mod signals;

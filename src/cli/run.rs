@@ -7,6 +7,7 @@ use sokojudge::input::{self, Access, Input};
 use sokojudge::output::Output;
 
 use super::flags::{Jobs, Verbosity};
+use super::level_flags::LevelFlags;
 use super::progress::Progress;
 use super::terminal;
 
@@ -15,14 +16,16 @@ Exit codes: 0 every case was evaluated, 1 some case was not, 2 usage, I/O or an 
 
 Examples:
   sokojudge run data/mazes.in
-  sokojudge run data/mazes.in data/scripts.in -o results.csv";
+  sokojudge run data/mazes.in data/scripts.in -o results.csv
+  sokojudge run data/levels.xsb --optimize moves --to csv
+  sokojudge run data/levels.xsb --answers data/answers.csv --rules reasoning-gym --optimal";
 
-/// Replay scripts and solve mazes, on every core, in input order
+/// Replay scripts, solve mazes and levels, or score answers, on every core, in input order
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// Inputs, plain or gzipped; `-` is stdin
-    #[arg(value_name = "FILE", default_value = "-")]
+    /// Inputs, plain or gzipped; `-`, or none, is stdin
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
     /// The inputs' format
@@ -40,7 +43,8 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
 
-    /// The search steps that one case may take before its verdict is `gave-up`
+    /// The search steps (for a standard level, nodes) that one case may take before its verdict is
+    /// `gave-up`
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
 
@@ -50,21 +54,45 @@ pub struct Args {
 
     #[command(flatten)]
     verbosity: Verbosity,
+
+    #[command(flatten)]
+    levels: LevelFlags,
+}
+
+impl Args {
+    /// The files of levels that answers name, and the files whose cases get rows.
+    fn inputs(&self) -> (&[PathBuf], Vec<PathBuf>) {
+        match (&self.files[..], &self.levels.answers[..]) {
+            ([], []) => (&[], vec!["-".into()]),
+            (files, []) => (&[], files.to_vec()),
+            (levels, answers) => (levels, answers.to_vec()),
+        }
+    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let total = input::total_stored_len(&args.files)?;
+    let (level_files, files) = args.inputs();
+    let all_files = [level_files, &files].concat();
+    let total = input::total_stored_len(&files)?;
     let format = OutputFormat::choose(args.to, args.output.as_deref());
     let mut sink = Sink::new(
-        Output::create(args.output.as_deref(), &args.files)?,
+        Output::create(args.output.as_deref(), &all_files)?,
         format,
         Progress::new(args.verbosity, total),
     );
-    let settings = Settings { format: args.format, budget: args.budget };
+    let settings =
+        Settings { format: args.format, budget: args.budget, levels: args.levels.options() };
     let access = if args.no_mmap { Access::Read } else { Access::Map };
-    let splitters = args.files.iter().map(|path| {
+    let open = |path: &PathBuf| {
         terminal::hint_if_waiting_for(path);
-        batch::splitter(Input::open(path, access)?, &settings)
+        Input::open(path, access)
+    };
+    let levels = (!level_files.is_empty())
+        .then(|| batch::levels::index(level_files.iter().map(open), &settings));
+    let levels = levels.transpose()?;
+    let splitters = files.iter().map(|path| match args.levels.answers.is_empty() {
+        true => batch::splitter(open(path)?, &settings),
+        false => batch::levels::scoring(open(path)?, levels.clone(), &settings),
     });
     batch::evaluate(batch::jobs(splitters), format.rendering(), args.jobs.threads(), |piece| {
         sink.accept(piece)

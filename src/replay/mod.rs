@@ -1,3 +1,4 @@
 //! Replays move scripts.
 
+pub mod levels;
 pub mod one_box;

@@ -1,3 +1,4 @@
 //! Finds best paths.
 
+pub mod boxes;
 pub mod one_box;

@@ -1,0 +1,153 @@
+//! Answers in a table, each with its level's id or with the board itself.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Index;
+use super::rows::{Judge, Place, Sheet};
+use super::score::Scorer;
+use crate::batch::{Chunk, Kernels, Results, Splitter};
+use crate::board::level::Level;
+use crate::error::Result;
+use crate::format::levels::table::{self, FieldNames, Layout, Role, Table, Value};
+use crate::format::levels::{self, Dialect};
+use crate::input::Input;
+use crate::text::printable;
+
+/// One thread's scratch space.
+#[derive(Default)]
+pub struct Scratch {
+    pub(super) scorer: Scorer,
+    boards: Boards,
+}
+
+/// Boards that were read lately, by their spelling: most tables hold many answers to each.
+#[derive(Default)]
+struct Boards {
+    places: HashMap<Box<[u8]>, usize>,
+    /// Each level with its fingerprint.
+    read: Vec<Result<(u64, Level), String>>,
+    bytes: usize,
+}
+
+impl Boards {
+    const MOST_BYTES: usize = 4 << 20;
+
+    #[inline]
+    fn get(&mut self, dialect: Dialect, board: Value) -> &Result<(u64, Level), String> {
+        let place = match self.places.get(board.spelling()) {
+            Some(&place) => place,
+            None => self.add(dialect, board),
+        };
+        &self.read[place]
+    }
+
+    fn add(&mut self, dialect: Dialect, board: Value) -> usize {
+        if self.bytes > Self::MOST_BYTES {
+            self.places.clear();
+            self.read.clear();
+            self.bytes = 0;
+        }
+        let level = levels::read_one(dialect, &board.text(b"\n").unwrap_or_default());
+        self.bytes += 128
+            + board.spelling().len()
+            + level.as_ref().map_or_else(String::len, |level| level.tiles().len());
+        self.read.push(level.map(|level| (level.fingerprint(), level)));
+        self.places.insert(board.spelling().into(), self.read.len() - 1);
+        self.read.len() - 1
+    }
+}
+
+pub struct Answers {
+    table: Table,
+    context: Context,
+}
+
+#[derive(Clone)]
+struct Context {
+    layout: Arc<Layout>,
+    levels: Option<Arc<Index>>,
+    dialect: Dialect,
+    judge: Arc<Judge>,
+}
+
+impl Answers {
+    pub fn new(
+        input: Input,
+        fields: &FieldNames,
+        levels: Option<Arc<Index>>,
+        dialect: Dialect,
+        judge: Arc<Judge>,
+    ) -> Result<Self> {
+        let table = Table::open(input, fields, levels.is_none())?;
+        Ok(Self {
+            context: Context { layout: table.layout().clone(), levels, dialect, judge },
+            table,
+        })
+    }
+}
+
+impl Splitter for Answers {
+    fn next_chunk(&mut self) -> Result<Option<Box<dyn Chunk>>> {
+        let records = self.table.next_chunk()?;
+        Ok(records
+            .map(|records| Box::new(AnswerChunk { records, context: self.context.clone() }) as _))
+    }
+
+    fn columns(&self) -> &'static [&'static str] {
+        self.context.judge.columns()
+    }
+
+    fn stored_position(&self) -> u64 {
+        self.table.input().stored_position()
+    }
+}
+
+struct AnswerChunk {
+    records: table::Chunk,
+    context: Context,
+}
+
+impl Chunk for AnswerChunk {
+    fn evaluate(&self, kernels: &mut Kernels, results: &mut Results) {
+        let Context { layout, levels, dialect, judge } = &self.context;
+        let Scratch { scorer, boards } = &mut kernels.levels;
+        let mut sheet = Sheet::new(judge, scorer, results);
+        let name_of = |role| printable(layout.name_of(role).unwrap_or_default());
+        let lacking = |role| format!("the row has no field `{}`", name_of(role));
+        let mut spare = String::new();
+        for (case, line, record) in self.records.records() {
+            let [answer, id, board, file] = match layout.fields(record, &mut spare) {
+                Ok(fields) => fields,
+                Err(cause) => {
+                    sheet.error(Place { case, line, id: "" }, &cause);
+                    continue;
+                }
+            };
+            let id = id.map(Value::name).unwrap_or_default();
+            let mut place = Place { case, line, id: &id };
+            let level = match (levels, board) {
+                (Some(levels), _) => {
+                    levels.find(&file.map(Value::name).unwrap_or_default(), &id).and_then(|known| {
+                        place.id = levels.label(known);
+                        Ok((known.key, known.level.as_ref()?))
+                    })
+                }
+                (None, Some(board)) => match boards.get(*dialect, board) {
+                    Ok((key, level)) => Ok((*key, level)),
+                    Err(cause) => Err(format!("in `{}`, {cause}", name_of(Role::Board))),
+                },
+                (None, None) => Err(lacking(Role::Board)),
+            };
+            match (level, answer) {
+                (Ok((key, level)), Some(answer)) => {
+                    sheet.answer(place, key, level, answer.text(b" ").as_deref())
+                }
+                (Ok(_), None) => sheet.error(place, &lacking(Role::Answer)),
+                (Err(cause), _) => sheet.error(place, &cause),
+            }
+        }
+        sheet.finish(levels.as_ref().map_or(0, |levels| levels.count()));
+    }
+}

@@ -1,0 +1,222 @@
+//! A row for each answer, wherever the answer and its level came from.
+
+use std::io::Write;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
+
+use super::score::{Score, Scorer, Verdict};
+use crate::batch::{Results, Settings};
+use crate::board::level::Level;
+use crate::replay::levels::Rules;
+use crate::report::Field::{self, Empty};
+use crate::solve::boxes::{self, Limit, Outcome};
+use crate::text::{counted, printable};
+
+/// The last four are there only with `--optimal`.
+const COLUMNS: [&str; 14] = [
+    "file",
+    "case",
+    "level",
+    "verdict",
+    "steps",
+    "moves",
+    "pushes",
+    "boxes_home",
+    "bad_step",
+    "message",
+    "solver",
+    "measure",
+    "optimum",
+    "excess",
+];
+const VERDICTS: [&str; 4] = ["solved", "unsolved", "invalid", "error"];
+const ERROR: usize = 3;
+
+/// The fewest pushes or moves, or `None` if the level is impossible.
+type Optimum = Result<Option<u32>, Limit>;
+
+/// What the answers of one file share.
+pub struct Judge {
+    file: Arc<str>,
+    rules: Rules,
+    solver: Option<boxes::Settings>,
+    optima: Mutex<HashMap<Level, Arc<OnceLock<Optimum>>>>,
+}
+
+/// Where an answer stands in its file, and what it calls its level.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub case: u64,
+    pub line: u64,
+    pub id: &'a str,
+}
+
+impl Judge {
+    pub fn new(file: Arc<str>, settings: &Settings) -> Self {
+        let solver = settings.levels.optimal.then(|| settings.solver());
+        Self { file, rules: settings.levels.rules, solver, optima: Mutex::default() }
+    }
+
+    pub fn columns(&self) -> &'static [&'static str] {
+        &COLUMNS[..if self.solver.is_some() { 14 } else { 10 }]
+    }
+
+    /// Solves a level the first time that any thread asks.
+    fn optimum(&self, level: &Level, settings: boxes::Settings) -> Optimum {
+        let mut optima = self.optima.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = match optima.get(level) {
+            Some(cell) => cell.clone(),
+            None => optima.entry(level.clone()).or_default().clone(),
+        };
+        drop(optima);
+        *cell.get_or_init(|| match boxes::solve(level, settings) {
+            Outcome::Solved(best) => Ok(Some(settings.measure.rank(best.pushes, best.moves).0)),
+            Outcome::Impossible => Ok(None),
+            Outcome::GaveUp(limit) => Err(limit),
+        })
+    }
+}
+
+/// Writes the rows of one chunk.
+pub struct Sheet<'a> {
+    judge: &'a Judge,
+    scorer: &'a mut Scorer,
+    results: &'a mut Results,
+    counts: [u64; VERDICTS.len()],
+    /// The optima met in this chunk, by the level's key, so that threads seldom share the lock.
+    optima: HashMap<u64, Optimum>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(judge: &'a Judge, scorer: &'a mut Scorer, results: &'a mut Results) -> Self {
+        Self { judge, scorer, results, counts: [0; VERDICTS.len()], optima: HashMap::default() }
+    }
+
+    /// Scores an answer, or the lack of one. `key` tells levels apart in the summary.
+    pub fn answer(&mut self, place: Place, key: u64, level: &Level, text: Option<&[u8]>) {
+        let Self { judge, results, .. } = self;
+        let mut score = self.scorer.score(level, text.unwrap_or_default(), &judge.rules);
+        if text.is_none() {
+            score = Score {
+                verdict: Verdict::Invalid,
+                bad_step: None,
+                reason: "the answer is null",
+                ..score
+            };
+        }
+        let Score { verdict, played, bad_step, reason } = score;
+        let is_solved = verdict == Verdict::Solved;
+        self.counts[verdict as usize] += 1;
+        results.summary.coverage.add(key, is_solved);
+
+        let (mut compared, mut remark) = ([Empty; 4], None);
+        if let Some(settings) = judge.solver {
+            let optimum = *self.optima.entry(key).or_insert_with(|| {
+                judge.optimum(level, settings).inspect_err(|limit| {
+                    results.summary.coverage.miss_an_optimum();
+                    results.report_with(|| {
+                        format!("level {}: no optimum: {limit}", printable(place.id))
+                    });
+                })
+            });
+            let best = optimum.ok().flatten().map(u64::from);
+            let own = settings.measure.rank(played.pushes, played.moves).0 as u64;
+            let excess = best.filter(|_| is_solved).map(|best| own.saturating_sub(best));
+            let solver = optimum.map_or("gave-up", |best| best.map_or("impossible", |_| "solved"));
+            let measure = settings.measure.rank("pushes", "moves").0;
+            compared = [
+                Field::Word(solver.as_bytes()),
+                Field::Word(measure.as_bytes()),
+                best.into(),
+                excess.into(),
+            ];
+            remark = Some((solver, measure, best, excess));
+        }
+
+        if let Some(out) = &mut results.judge {
+            start_line(out, place, verdict as usize);
+            let (moves, pushes) =
+                (counted(played.moves as u64, "move"), counted(played.pushes as u64, "push"));
+            let _ =
+                write!(out, "{moves}, {pushes}, {} of {} home", played.boxes_home, level.boxes());
+            let _ = match remark {
+                Some((_, measure, Some(best), Some(0))) => {
+                    write!(out, "; fewest {measure} {best}, matched")
+                }
+                Some((_, measure, Some(best), Some(excess))) => {
+                    write!(out, "; fewest {measure} {best}, {excess} over")
+                }
+                Some((_, measure, Some(best), None)) => write!(out, "; fewest {measure} {best}"),
+                Some((solver, ..)) => write!(out, "; solver: {solver}"),
+                None => Ok(()),
+            };
+            let _ = match bad_step {
+                Some(step) => writeln!(out, "; step {step}: {reason}"),
+                None if reason.is_empty() => writeln!(out),
+                None => writeln!(out, "; {reason}"),
+            };
+        }
+        let counts = [
+            played.steps.into(),
+            played.moves.into(),
+            played.pushes.into(),
+            played.boxes_home.into(),
+            bad_step.into(),
+        ];
+        push_row(judge, results, place, verdict as usize, counts, reason, compared);
+    }
+
+    /// An answer that could not be scored, through no fault of its moves.
+    pub fn error(&mut self, place: Place, cause: &str) {
+        self.counts[ERROR] += 1;
+        self.results
+            .report_with(|| format!("{}:{}: {cause}", printable(&self.judge.file), place.line));
+        let message = format!("line {}: {cause}", place.line);
+        if let Some(out) = &mut self.results.judge {
+            start_line(out, place, ERROR);
+            let _ = writeln!(out, "{message}");
+        }
+        push_row(self.judge, self.results, place, ERROR, [Empty; 5], &message, [Empty; 4]);
+    }
+
+    /// Adds the chunk to the summary. `offered` is how many levels its answers could have named.
+    pub fn finish(self, offered: usize) {
+        self.results.summary.coverage.offer(offered);
+        for (verdict, count) in VERDICTS.iter().zip(self.counts) {
+            self.results.summary.add("answer", verdict, count);
+        }
+    }
+}
+
+fn start_line(out: &mut Vec<u8>, place: Place, verdict: usize) {
+    let _ = match place.id {
+        "" => write!(out, "answer {}: {}: ", place.case, VERDICTS[verdict]),
+        id => write!(out, "level {}: {}: ", printable(id), VERDICTS[verdict]),
+    };
+}
+
+#[inline]
+fn push_row(
+    judge: &Judge,
+    results: &mut Results,
+    place: Place,
+    verdict: usize,
+    counts: [Field; 5],
+    message: &str,
+    compared: [Field; 4],
+) {
+    let Some(rows) = &mut results.rows else { return };
+    let text = |text| if str::is_empty(text) { Empty } else { Field::Text(text) };
+    let mut fields = [Empty; COLUMNS.len()];
+    fields[..4].copy_from_slice(&[
+        Field::Text(&judge.file),
+        place.case.into(),
+        text(place.id),
+        Field::Word(VERDICTS[verdict].as_bytes()),
+    ]);
+    fields[4..9].copy_from_slice(&counts);
+    fields[9] = text(message);
+    fields[10..].copy_from_slice(&compared);
+    rows.push(&fields[..judge.columns().len()]);
+}

@@ -1,0 +1,213 @@
+//! Standard Sokoban: collections of levels, move lists, and tables of answers.
+
+mod dialect;
+mod grid;
+pub mod moves;
+mod notes;
+mod runs;
+mod slc;
+mod sok;
+pub mod table;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+pub use dialect::{Dialect, symbol, to_xsb};
+pub use grid::BadLevel;
+pub use runs::MAX_NESTING;
+
+use self::dialect::Likeness;
+use self::notes::Names;
+use self::slc::Slc;
+use super::scan::{Cursor, Line, Scanner};
+use crate::board::level::{Level, MAX_SIDE};
+use crate::error::{Error, Result};
+use crate::input::Input;
+
+/// One level of a collection, good or bad.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// Its place in the file, from 1.
+    pub number: u64,
+    /// The line on which it starts.
+    pub line: u64,
+    /// Its title, or `number` if it has none.
+    pub id: String,
+    /// Any further titles.
+    pub aliases: Vec<String>,
+    pub level: Result<Level, BadLevel>,
+    pub stored: Vec<StoredMoves>,
+}
+
+/// A solution or saved game that a SOK file keeps under its level.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredMoves {
+    pub title: String,
+    pub line: u64,
+    pub moves: Vec<u8>,
+}
+
+impl Entry {
+    fn new(
+        number: u64,
+        line: u64,
+        mut names: impl Iterator<Item = String>,
+        level: Result<Level, BadLevel>,
+    ) -> Self {
+        let id = names.next().unwrap_or_else(|| number.to_string());
+        let aliases = names.filter(|name| *name != id).collect();
+        Self { number, line, id, aliases, level, stored: Vec::new() }
+    }
+}
+
+impl StoredMoves {
+    /// Whether it is titled as a game in progress, which need not solve the level.
+    pub fn is_saved_game(&self) -> bool {
+        let title = self.title.to_lowercase();
+        !title.contains("solution") && (title.contains("save") || title.contains("snapshot"))
+    }
+}
+
+/// Whether a file with this beginning holds standard levels.
+///
+/// A one-box maze has walls too, and a slip may put a `$` in it. So under a one-box header it takes
+/// both a standard player and a standard box, within a board's height.
+pub fn recognise(head: &[u8]) -> bool {
+    let mut cursor = Cursor::over(head);
+    let (mut header, mut has_player, mut has_box) = (None, false, false);
+    while let Ok(Some(line)) = cursor.line()
+        && header.is_none_or(|header| line.number <= header + MAX_SIDE as u64)
+    {
+        header = header.or(is_one_box_header(line).then_some(line.number));
+        let squares = Dialect::uncommented(line.text);
+        let has = |symbols: &[u8]| {
+            symbols.iter().any(|&symbol| memchr::memchr(symbol, squares).is_some())
+        };
+        if has(b"#") && has(b"@+pP$b*") {
+            let likeness = Dialect::Standard.likeness(squares);
+            let is_row = likeness == Likeness::Row || likeness == Likeness::Typo && has(b"@$");
+            has_player |= is_row && has(b"@+pP");
+            has_box |= is_row && has(b"$b*");
+        }
+        if has_player && has_box || header.is_none() && (has_player || has_box) {
+            return true;
+        }
+    }
+    slc::recognise(head)
+}
+
+fn is_one_box_header(line: Line) -> bool {
+    line.numbers::<2>().is_some() || line.numbers::<3>().is_some()
+}
+
+/// Advice for a file in no known format whose boards are in an alphabet that must be named.
+pub fn alphabet_hint(head: &[u8]) -> Option<&'static str> {
+    let holds_level = |dialect| {
+        let read = sok::next(&mut Cursor::over(head), dialect, 1, None);
+        matches!(read, Ok(Some((Entry { level: Ok(_), .. }, _))))
+    };
+    let mut dialects = Dialect::ALL.into_iter();
+    dialects.find(|&dialect| holds_level(dialect)).map(Dialect::advice)
+}
+
+/// The level in a text that should hold exactly one, such as a cell of a table.
+pub fn read_one(dialect: Dialect, text: &[u8]) -> Result<Level, String> {
+    if let Some(level) = grid::read_rectangle(dialect, text) {
+        return Ok(level);
+    }
+    let mut cursor = Cursor::over(text);
+    let Ok(Some((entry, _))) = sok::next(&mut cursor, dialect, 1, None) else {
+        let advice = alphabet_hint(text).map(|advice| format!("; {advice}"));
+        return Err(format!("there is no level in it{}", advice.unwrap_or_default()));
+    };
+    let level = entry.level.map_err(|bad| bad.diagnostic.to_string())?;
+    match cursor.peek() {
+        Ok(Some(line)) => Err(format!("a second level starts on its line {}", line.number)),
+        _ => Ok(level),
+    }
+}
+
+/// The levels of one file, in order. Plain text is read a window at a time.
+pub struct Collection {
+    name: Arc<str>,
+    source: Source,
+    count: u64,
+    has_ended: bool,
+}
+
+enum Source {
+    Text { scanner: Scanner, dialect: Dialect, names: Option<Names> },
+    Xml { slc: Slc, stored_len: u64 },
+}
+
+impl Collection {
+    pub fn new(mut input: Input, dialect: Dialect) -> Result<Self> {
+        let name = input.name().clone();
+        let source = if slc::recognise(super::head(&input)) {
+            let slc = Slc::new(input.load_all()?);
+            Source::Xml { slc, stored_len: input.stored_len().unwrap_or(0) }
+        } else {
+            Source::Text { scanner: Scanner::new(input), dialect, names: None }
+        };
+        Ok(Self { name, source, count: 0, has_ended: false })
+    }
+
+    pub fn name(&self) -> &Arc<str> {
+        &self.name
+    }
+
+    /// About how many of the file's stored bytes are read.
+    pub fn stored_position(&self) -> u64 {
+        match &self.source {
+            Source::Text { scanner, .. } => scanner.input().stored_position(),
+            Source::Xml { slc, stored_len } => {
+                (slc.share_read().min(1.0) * *stored_len as f64) as u64
+            }
+        }
+    }
+
+    fn read(&mut self) -> Result<Option<Entry>> {
+        let number = self.count + 1;
+        let mut advice = None;
+        let entry = match &mut self.source {
+            Source::Xml { slc, .. } => slc.next(number),
+            Source::Text { scanner, dialect, names } => {
+                if number == 1 {
+                    advice = alphabet_hint(super::head(scanner.input()));
+                }
+                let read =
+                    scanner.take(|cursor| sok::next(cursor, *dialect, number, names.as_ref()))?;
+                let (entry, below) = read.unzip();
+                *names = below;
+                entry
+            }
+        };
+        if entry.is_none() && number == 1 {
+            let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
+            return Err(Error::refused(&self.name, format!("no level found{advice}")));
+        }
+        self.count = number;
+        Ok(entry)
+    }
+}
+
+impl Iterator for Collection {
+    type Item = Result<Entry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = if self.has_ended { None } else { self.read().transpose() };
+        self.has_ended = !matches!(next, Some(Ok(_)));
+        next
+    }
+}
+
+/// Text in UTF-8 or, failing that, in the Latin-1 of older collections and spreadsheets.
+fn to_text(bytes: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(bytes) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
+    }
+}
+
+#[cfg(test)]
+mod tests;

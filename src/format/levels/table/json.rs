@@ -1,0 +1,211 @@
+//! JSON Lines. Only the wanted fields are unescaped; `a.b` names a field inside another.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserializer as _;
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use serde_json::{Deserializer, Map};
+
+use super::{FieldNames, Layout, Record, Role, Syntax, Value, title_lines};
+use crate::format::levels::to_text;
+use crate::text;
+
+/// How deep fields, and lists within a field, are followed.
+const MOST_DEPTH: usize = 4;
+
+/// The wanted keys of one object.
+#[derive(Default)]
+pub struct Json(Vec<(String, Wanted)>);
+
+enum Wanted {
+    Field(Role),
+    Inside(Json),
+}
+
+pub fn is_record(line: &[u8]) -> bool {
+    matches!(text::skip_blanks(line), [b'{', rest @ ..] if matches!(text::skip_blanks(rest), [] | [b'"', ..]))
+}
+
+impl Json {
+    /// Takes the names of the fields from the first records, since some may lack a few.
+    pub fn layout(text: &[u8], wanted: &FieldNames, has_boards: bool) -> Result<Layout, String> {
+        let mut paths = Vec::new();
+        let mut first_fault = None;
+        let first = title_lines(text).next().map_or(0, |(_, line)| line.len());
+        for (_, line) in title_lines(&text[..text.len().min(first.max(crate::format::HEAD / 2))]) {
+            match serde_json::from_str(&to_text(text::skip_blanks(line))) {
+                Ok(object) => list_paths(&object, &mut Vec::new(), &mut paths),
+                Err(fault) => first_fault = first_fault.or(Some(describe(&fault))),
+            }
+        }
+        if paths.is_empty() {
+            let fault = first_fault.unwrap_or_else(|| "it has no fields".to_owned());
+            return Err(format!(
+                "the first line is not a whole JSON object ({fault}); `jq -c .` puts each on one line"
+            ));
+        }
+        paths.sort_unstable();
+        paths.dedup();
+        let names: Vec<String> = paths.iter().map(|path| path.join(".")).collect();
+        let assigned = wanted.assign(&names, has_boards)?;
+        let mut json = Self::default();
+        for role in Role::ALL {
+            if let Some(index) = assigned[role as usize] {
+                json.want(&paths[index], role);
+            }
+        }
+        Ok(Layout {
+            syntax: Syntax::Json(json),
+            names: assigned.map(|index| Some(names[index?].clone())),
+        })
+    }
+
+    fn want(&mut self, path: &[String], role: Role) {
+        match path {
+            [] => {}
+            [key] => self.0.push((key.clone(), Wanted::Field(role))),
+            [key, inner @ ..] => {
+                if !self.0.iter().any(|(known, _)| known == key) {
+                    self.0.push((key.clone(), Wanted::Inside(Self::default())));
+                }
+                if let Some((_, Wanted::Inside(json))) =
+                    self.0.iter_mut().find(|(known, _)| known == key)
+                {
+                    json.want(inner, role);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn fields<'a>(&self, record: &'a str) -> Result<Record<'a>, String> {
+        let mut fields = [None; 4];
+        let mut parser = Deserializer::from_str(
+            record.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1A'),
+        );
+        let parsed = Picker(self, &mut fields).deserialize(&mut parser).and_then(|()| parser.end());
+        parsed.map_err(|fault| format!("broken JSON: {}", describe(&fault)))?;
+        Ok(fields)
+    }
+}
+
+fn list_paths(
+    object: &Map<String, serde_json::Value>,
+    path: &mut Vec<String>,
+    paths: &mut Vec<Vec<String>>,
+) {
+    for (key, value) in object {
+        path.push(key.clone());
+        match value.as_object() {
+            Some(inner) if path.len() < MOST_DEPTH => list_paths(inner, path, paths),
+            _ => paths.push(path.clone()),
+        }
+        path.pop();
+    }
+}
+
+/// The parser's message, less its line, which is always 1.
+fn describe(fault: &serde_json::Error) -> String {
+    let message = fault.to_string().replace(" at line 1 column ", " at column ");
+    text::abbreviate(message.as_bytes(), 100)
+}
+
+/// A value's text. Lists of strings are joined; numbers, and lists of them, read as written.
+#[inline]
+pub fn text<'a>(raw: &'a str, joint: &[u8]) -> Option<Cow<'a, [u8]>> {
+    (raw != "null").then(|| flatten(raw, joint, MOST_DEPTH))
+}
+
+fn flatten<'a>(raw: &'a str, joint: &[u8], depth: usize) -> Cow<'a, [u8]> {
+    let flat = match raw.as_bytes() {
+        [b'"', inner @ .., b'"'] if memchr::memchr(b'\\', inner).is_none() => return inner.into(),
+        // As bytes, since a model's output may end in half of a surrogate pair.
+        [b'"', ..] => Deserializer::from_str(raw).deserialize_bytes(Bytes).ok(),
+        [b'[', ..]
+            if depth > 0 && !raw[1..].trim_start().starts_with(|c: char| c.is_ascii_digit()) =>
+        {
+            let items = serde_json::from_str::<Vec<&RawValue>>(raw).ok();
+            items.map(|items| {
+                items
+                    .iter()
+                    .map(|item| flatten(item.get(), b"", depth - 1))
+                    .collect::<Vec<_>>()
+                    .join(joint)
+            })
+        }
+        _ => None,
+    };
+    flat.map_or(raw.as_bytes().into(), Cow::Owned)
+}
+
+struct Bytes;
+
+impl Visitor<'_> for Bytes {
+    type Value = Vec<u8>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Vec<u8>, E> {
+        Ok(bytes.to_vec())
+    }
+}
+
+/// Fills a record from an object, and skips what is not wanted.
+struct Picker<'j, 'r, 'a>(&'j Json, &'r mut Record<'a>);
+
+impl<'a> DeserializeSeed<'a> for Picker<'_, '_, 'a> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'a>>(self, parser: D) -> Result<(), D::Error> {
+        parser.deserialize_map(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Picker<'_, '_, 'a> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut object: M) -> Result<(), M::Error> {
+        while let Some(wanted) = object.next_key_seed(Key(self.0))? {
+            match wanted {
+                Some(Wanted::Field(role)) => {
+                    self.1[*role as usize] =
+                        Some(Value::Json(object.next_value::<&RawValue>()?.get()));
+                }
+                Some(Wanted::Inside(json)) => object.next_value_seed(Picker(json, self.1))?,
+                None => drop(object.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Looks a key up without keeping it.
+struct Key<'j>(&'j Json);
+
+impl<'j, 'a> DeserializeSeed<'a> for Key<'j> {
+    type Value = Option<&'j Wanted>;
+
+    fn deserialize<D: de::Deserializer<'a>>(self, parser: D) -> Result<Self::Value, D::Error> {
+        parser.deserialize_str(self)
+    }
+}
+
+impl<'j> Visitor<'_> for Key<'j> {
+    type Value = Option<&'j Wanted>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
+        Ok(self.0.0.iter().find(|(known, _)| known == key).map(|(_, wanted)| wanted))
+    }
+}

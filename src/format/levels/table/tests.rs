@@ -1,0 +1,111 @@
+use super::*;
+use crate::board::level::testing::Dice;
+
+/// Each record as `LINE ID=ANSWER`, or `LINE! FAULT`.
+fn rows_of(input: Input, wanted: &FieldNames) -> Result<Vec<String>> {
+    let mut table = Table::open(input, wanted, false)?;
+    let mut rows = Vec::new();
+    while let Some(chunk) = table.next_chunk()? {
+        for (number, line, record) in chunk.records() {
+            assert_eq!(number, rows.len() as u64 + 1);
+            rows.push(match table.layout().fields(record, &mut String::new()) {
+                Ok([answer, id, ..]) => {
+                    let answer = answer.and_then(|answer| answer.text(b" ")).unwrap_or(b"?".into());
+                    format!(
+                        "{line} {}={}",
+                        id.map_or("?".into(), Value::name),
+                        String::from_utf8_lossy(&answer)
+                    )
+                }
+                Err(fault) => format!("{line}! {fault}"),
+            });
+        }
+    }
+    Ok(rows)
+}
+
+fn rows(text: impl AsRef<[u8]>) -> Vec<String> {
+    rows_of(Input::from_bytes("t", text.as_ref()).unwrap(), &FieldNames::default()).unwrap()
+}
+
+fn refusal(text: &str) -> String {
+    rows_of(Input::from_bytes("t", text).unwrap(), &FieldNames::default()).unwrap_err().to_string()
+}
+
+#[test]
+fn spreadsheets_give_the_same_rows() {
+    for text in [
+        "\n\nid,answer\n1,rr\n\n2,u\n",
+        "sep=;\r\n\r\nID;Answer\r\n1;rr\r\n;\r\n2;u",
+        "\u{FEFF}Our answers\t\r\t\r\"Level ID\"\tsolution\r 1\trr\t\r\"\"\t\r2\t\"u\"\r\x1A",
+        "\n\nn|id|answer\n0|1|rr\nn|id|answer\n0|2| \"u\" \n",
+        "A title\n\n\n{\"id\":1,\"answer\":\"r\\u0072\"}\n \n{\"answer\": [\"u\"], \"x\": {}, \"id\": \"2\"}\r\n",
+    ] {
+        assert_eq!(rows(text), ["4 1=rr", "6 2=u"], "{text:?}");
+    }
+    assert_eq!(rows(b"id;answer\n\xE9;r\n"), ["2 é=r"]);
+}
+
+#[test]
+fn a_broken_row_costs_only_itself() {
+    let found = rows("id,answer\n1,\"rr\n2,u\n3,4,4\n4\n5,\"a\r\n\"\"b\"\n6,5\" tall\n7,\"");
+    assert!(
+        found[0].starts_with("2! the quotes of cell 2")
+            && found[2].starts_with("4! the row has more")
+    );
+    assert_eq!(
+        [&found[1], &found[3], &found[4], &found[5]],
+        ["3 2=u", "5 4=?", "6 5=a\r\n\"b", "8 6=5\" tall"]
+    );
+    assert!(found[6].starts_with("9! the quotes"));
+
+    let found = rows(
+        "{\"id\":1,\"ans\n{\"id\":2,\"answer\":null}\n[]\n{\"id\":4,\"answer\":\"r\\ud83d\"}\n{\"id\":5,\"answer\":[4, 1]}",
+    );
+    assert!(found[0].starts_with("1! broken JSON") && found[2].starts_with("3! broken JSON"));
+    assert!(found[1] == "2 2=?" && found[3].starts_with("4 4=r") && found[4] == "5 5=[4, 1]");
+}
+
+#[test]
+fn a_field_is_named_or_plain_but_never_guessed() {
+    assert!(
+        refusal("id,answer,response\n")
+            .contains("(`answer`, `response`); choose with --answer-field")
+    );
+    assert!(refusal("id,level,answer\n").contains("choose with --id-field"));
+    assert!(refusal("task,answer\n").contains("no field `id`, only `task`, `answer`"));
+    assert!(refusal("1,rr\n").contains("no header"));
+    assert!(refusal("[{\"id\": 1}]").contains("not JSON Lines"));
+    assert!(refusal("{\n \"id\": 1\n}").contains("jq -c"));
+
+    let wanted = FieldNames([Some("out.text".into()), Some("out.task".into()), None, None]);
+    let input = Input::from_bytes("t", r#"{"answer":"l","out":{"task":7,"text":"r"}}"#).unwrap();
+    assert_eq!(rows_of(input, &wanted).unwrap(), ["1 7=r"]);
+}
+
+#[test]
+fn the_scanner_reads_what_the_csv_crate_writes_whatever_the_windows() {
+    let mut dice = Dice::new(9);
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(["id", "answer"]).unwrap();
+    let (mut expected, mut line) = (Vec::new(), 2);
+    for id in 0..20_000 {
+        let answer: String =
+            (0..dice.below(24)).map(|_| ['r', 'U', ' ', ',', '"', '\n'][dice.below(6)]).collect();
+        writer.write_record([&id.to_string(), &answer]).unwrap();
+        expected.push(format!("{line} {id}={answer}"));
+        line += 1 + answer.matches('\n').count();
+    }
+    let text = writer.into_inner().unwrap();
+    assert!(rows(&text) == expected);
+    assert!(rows_of(Input::in_steps(&text, 997), &FieldNames::default()).unwrap() == expected);
+
+    let starts = |input| {
+        let mut table = Table::open(input, &FieldNames::default(), false).unwrap();
+        std::iter::from_fn(|| table.next_chunk().unwrap())
+            .map(|chunk| chunk.first_number)
+            .collect::<Vec<_>>()
+    };
+    let whole = starts(Input::from_bytes("t", &text[..]).unwrap());
+    assert!(whole.len() > 2 && whole == starts(Input::in_steps(&text, 997)));
+}

@@ -1,0 +1,137 @@
+//! Lower bounds on the pushes that a position still needs, by how many boxes there are.
+//!
+//! None falls by more than one with a push, so the search expands each position once.
+
+use super::distance::{NEVER, Zones};
+use super::floor::{Cell, Floor};
+use super::matching::{self, Assignment};
+
+pub trait Bound {
+    /// Takes a position in hand.
+    fn enter(&mut self, boxes: &[Cell], player: Cell);
+
+    /// The bound once the box in `slot` is at `to` and the player at `player`: [`NEVER`] or more if
+    /// the boxes cannot then all get home. Neither walk nor push changes another box's zone.
+    fn after(&self, slot: usize, to: Cell, player: Cell) -> i32;
+}
+
+/// The cheapest matching of up to four boxes to goals. Fewer are padded with boxes that are home.
+pub struct Few {
+    zones: Zones,
+    /// By zone and then goal.
+    distances: Vec<[i32; 4]>,
+    /// For each box and each goal, what the other boxes cost if it takes that goal.
+    others: [[i32; 4]; 4],
+}
+
+impl Few {
+    pub const MOST: usize = 4;
+
+    pub fn new(floor: &Floor) -> Self {
+        let zones = Zones::new(floor);
+        let mut distances = vec![[NEVER; 4]; zones.len()];
+        for goal in 0..floor.goals as Cell {
+            for (row, distance) in distances.iter_mut().zip(zones.distances(floor, goal..goal + 1))
+            {
+                row[usize::from(goal)] = distance;
+            }
+        }
+        Self { zones, distances, others: Default::default() }
+    }
+}
+
+impl Bound for Few {
+    #[inline]
+    fn enter(&mut self, boxes: &[Cell], player: Cell) {
+        self.others = matching::of_the_others(std::array::from_fn(|slot| match boxes.get(slot) {
+            Some(&cell) => self.distances[self.zones.of(cell, player)],
+            None => std::array::from_fn(|goal| if goal == slot { 0 } else { NEVER }),
+        }));
+    }
+
+    #[inline]
+    fn after(&self, slot: usize, to: Cell, player: Cell) -> i32 {
+        let (own, others) = (&self.distances[self.zones.of(to, player)], &self.others[slot % 4]);
+        let total = |goal: usize| own[goal] + others[goal];
+        total(0).min(total(1)).min(total(2).min(total(3)))
+    }
+}
+
+/// The cheapest matching of boxes to goals, mended from push to push.
+pub struct Many {
+    zones: Zones,
+    /// By zone and then goal.
+    distances: Vec<i32>,
+    /// Where each box's distances start.
+    rows: Vec<usize>,
+    assignment: Assignment,
+}
+
+impl Many {
+    pub const MOST: usize = matching::MOST;
+
+    pub fn new(floor: &Floor) -> Self {
+        let zones = Zones::new(floor);
+        let mut distances = vec![NEVER; zones.len() * floor.goals];
+        for goal in 0..floor.goals as Cell {
+            let rows = distances.chunks_exact_mut(floor.goals);
+            for (row, distance) in rows.zip(zones.distances(floor, goal..goal + 1)) {
+                row[usize::from(goal)] = distance;
+            }
+        }
+        Self {
+            zones,
+            distances,
+            rows: vec![0; floor.goals],
+            assignment: Assignment::new(0, |_| &[]),
+        }
+    }
+}
+
+impl Bound for Many {
+    fn enter(&mut self, boxes: &[Cell], player: Cell) {
+        for (row, &cell) in self.rows.iter_mut().zip(boxes) {
+            *row = self.zones.of(cell, player) * boxes.len();
+        }
+        self.assignment = Assignment::new(boxes.len(), |slot| &self.distances[self.rows[slot]..]);
+    }
+
+    fn after(&self, slot: usize, to: Cell, player: Cell) -> i32 {
+        let moved = self.zones.of(to, player) * self.rows.len();
+        let costs = |other| &self.distances[if other == slot { moved } else { self.rows[other] }..];
+        self.assignment.total_with(slot, costs)
+    }
+}
+
+/// Too many boxes to match: each takes its nearest goal.
+pub struct Crowd {
+    zones: Zones,
+    distances: Vec<i32>,
+    /// Each box's distance, and their sum.
+    shares: Vec<i32>,
+    total: i64,
+}
+
+impl Crowd {
+    pub fn new(floor: &Floor) -> Self {
+        let zones = Zones::new(floor);
+        let distances = zones.distances(floor, 0..floor.goals as Cell);
+        Self { zones, distances, shares: Vec::new(), total: 0 }
+    }
+}
+
+impl Bound for Crowd {
+    fn enter(&mut self, boxes: &[Cell], player: Cell) {
+        self.shares.clear();
+        self.shares.extend(boxes.iter().map(|&cell| self.distances[self.zones.of(cell, player)]));
+        self.total = self.shares.iter().copied().map(i64::from).sum();
+    }
+
+    fn after(&self, slot: usize, to: Cell, player: Cell) -> i32 {
+        match self.distances[self.zones.of(to, player)] {
+            NEVER => NEVER,
+            // A long way is not a dead end, so the sum stops short of `NEVER`.
+            own => (self.total + i64::from(own - self.shares[slot])).min((NEVER - 1).into()) as i32,
+        }
+    }
+}

@@ -1,0 +1,159 @@
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap, HashSet};
+
+use super::walk::Walker;
+use super::*;
+use crate::board::Direction;
+use crate::board::level::Tile;
+use crate::board::level::testing::{Dice, level};
+use crate::replay::levels::{Action, Ending, Replayer, Rules};
+
+const MEASURES: [Measure; 2] = [Measure::Pushes, Measure::Moves];
+
+/// The plain twin: Dijkstra over single steps, with no bound and no pruning. Gives pushes and moves.
+fn plainly(level: &Level, measure: Measure) -> Option<(u32, u32)> {
+    let is = |at: usize, tile| level.tiles()[at].has(tile);
+    let boxes: BTreeSet<_> = (0..level.tiles().len()).filter(|&at| is(at, Tile::BOX)).collect();
+    let mut queue = BinaryHeap::from([Reverse(((0, 0), (0, 0), level.player(), boxes))]);
+    let mut seen = HashSet::new();
+    while let Some(Reverse((_, (pushes, moves), player, boxes))) = queue.pop() {
+        if boxes.iter().all(|&at| is(at, Tile::GOAL)) {
+            return Some((pushes, moves));
+        }
+        if !seen.insert((player, boxes.clone())) {
+            continue;
+        }
+        for direction in Direction::ALL {
+            let (ahead, mut boxes) = (level.beside(player, direction), boxes.clone());
+            let is_push = boxes.remove(&ahead);
+            let beyond = || level.beside(ahead, direction);
+            if !is(ahead, Tile::WALL)
+                && (!is_push || !is(beyond(), Tile::WALL) && boxes.insert(beyond()))
+            {
+                let cost = (pushes + u32::from(is_push), moves + 1);
+                queue.push(Reverse((measure.rank(cost.0, cost.1), cost, ahead, boxes)));
+            }
+        }
+    }
+    None
+}
+
+/// The pushes and moves of an outcome, once its path has been replayed with the case of each letter.
+fn proven(level: &Level, outcome: Outcome) -> Option<(u32, u32)> {
+    assert!(!matches!(outcome, Outcome::GaveUp(_)));
+    let Outcome::Solved(Solution { path, pushes, moves }) = outcome else { return None };
+    let action = |letter: u8| {
+        let direction = Direction::from_key(letter).unwrap();
+        if letter.is_ascii_uppercase() { Action::push(direction) } else { Action::walk(direction) }
+    };
+    let actions: Vec<_> = path.bytes().map(action).collect();
+    let played = Replayer::default().play(level, &actions, &Rules::default());
+    assert!(played.ending == Ending::Won || path.is_empty() && level.starts_solved(), "{path}");
+    assert_eq!(
+        (played.pushes, played.moves, path.len()),
+        (pushes as usize, moves as usize, played.moves)
+    );
+    Some((pushes, moves))
+}
+
+fn cost(level: &Level, measure: Measure) -> Option<(u32, u32)> {
+    proven(level, solve(level, Settings { measure, ..Settings::default() }))
+}
+
+#[test]
+fn every_bound_and_representation_equals_the_plain_twin() {
+    let mut dice = Dice::new(1);
+    let (mut impossible, mut measures_differ) = (0, 0);
+    for round in 0..600 {
+        let level = match round % 6 {
+            0 => dice.level(5, 4, 2, 10),
+            1 => dice.level(4, 4, 3, 5),
+            2 => dice.solvable(6, 5, 2, 20, 400),
+            3 => dice.solvable(5, 5, 3, 25, 400),
+            4 => dice.solvable(5, 4, 4, 15, 300),
+            _ => dice.solvable(4, 4, 5, 5, 200),
+        };
+        let best = MEASURES.map(|measure| plainly(&level, measure));
+        impossible += usize::from(best[0].is_none());
+        measures_differ += usize::from(best[0] != best[1]);
+        for (measure, best) in MEASURES.into_iter().zip(best) {
+            assert_eq!(cost(&level, measure), best, "{level:?}");
+            let Some(floor) = &Floor::new(&level).filter(|_| !level.starts_solved()) else {
+                continue;
+            };
+            let settings = Settings { measure, ..Settings::default() };
+            let wide = Bitboard::<u128>::new(floor).unwrap();
+            for outcome in [
+                search(floor, Stepper::new(floor), List(floor.goals), Crowd::new(floor), settings),
+                search(floor, wide, Mask, Many::new(floor), settings),
+            ] {
+                assert_eq!(proven(&level, outcome), best, "{level:?}");
+            }
+        }
+    }
+    assert!(impossible > 100 && measures_differ > 3, "{impossible} {measures_differ}");
+}
+
+#[test]
+fn large_floors_equal_the_plain_twin() {
+    let mut dice = Dice::new(2);
+    for (width, height, boxes) in
+        [(8, 8, 2), (16, 8, 1), (64, 1, 1), (64, 2, 1), (13, 11, 1), (26, 26, 1)]
+    {
+        let level = dice.solvable(width, height, boxes, if height > 2 { 18 } else { 0 }, 20_000);
+        for measure in MEASURES {
+            assert_eq!(cost(&level, measure), plainly(&level, measure), "{level:?}");
+        }
+    }
+}
+
+#[test]
+fn the_walkers_agree_on_more_boxes_than_one_word_of_lanes() {
+    let mut dice = Dice::new(3);
+    for _ in 0..100 {
+        let level = dice.solvable(11, 11, 24, 5, 200);
+        let Some(floor) = Floor::new(&level) else { continue };
+        let (mut by_words, mut by_cells) = (Vec::new(), Vec::new());
+        Bitboard::<u128>::new(&floor).unwrap().pushes(&floor.boxes, floor.player, &mut by_words);
+        Stepper::new(&floor).pushes(&floor.boxes, floor.player, &mut by_cells);
+        assert_eq!(by_words, by_cells);
+    }
+}
+
+#[test]
+fn the_largest_level_and_hundreds_of_boxes_are_solved_when_they_are_easy() {
+    let mut tiles = vec![Tile::WALL; 255 * 255];
+    for row in 1..254 {
+        tiles[row * 255 + 1..][..253].fill(Tile::FLOOR);
+    }
+    (tiles[256], tiles[257], tiles[255 + 253]) = (Tile::PLAYER, Tile::BOX, Tile::GOAL);
+    assert_eq!(cost(&Level::new(255, tiles.clone()).unwrap(), Measure::Pushes), Some((251, 251)));
+
+    for at in (0..600).map(|index| (100 + index / 100 * 2) * 255 + 10 + index % 100 * 2) {
+        tiles[at] = Tile::BOX_ON_GOAL;
+    }
+    assert_eq!(cost(&Level::new(255, tiles).unwrap(), Measure::Moves), Some((251, 251)));
+}
+
+#[test]
+fn a_spent_budget_is_never_called_impossible() {
+    let level = level("########|#      #|# $ $  #|#@ $   #|#  ... #|########");
+    let outcomes =
+        [0, 1, 5, 100_000].map(|budget| solve(&level, Settings { budget, ..Settings::default() }));
+    assert_eq!(outcomes[..3], [0, 1, 5].map(|budget| Outcome::GaveUp(Limit::Budget(budget))));
+    assert!(matches!(outcomes[3], Outcome::Solved(_)));
+}
+
+#[test]
+fn odd_starts_get_their_due() {
+    let pushes = |rows| cost(&level(rows), Measure::Pushes);
+    assert_eq!(pushes("####|#@*#|####"), Some((0, 0)), "solved from the start");
+    assert_eq!(
+        pushes("######|#    #|#+$  #|#    #|######"),
+        Some((1, 5)),
+        "the player on the goal"
+    );
+    assert_eq!(pushes("#####|#$ .#|#@  #|#####"), None, "a box in a dead corner");
+    assert_eq!(pushes("#######|#@$.#*#|#######"), Some((1, 1)), "a walled-off box that is home");
+    assert_eq!(pushes("########|#@$.#$.#|########"), None, "a walled-off box that is not");
+}
