@@ -34,6 +34,8 @@ pub mod report;
 pub mod solve;
 #[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
+pub mod validate;
 
 pub use batch::{Batch, OutputFormat, Summary};
 pub use error::Error;

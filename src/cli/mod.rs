@@ -6,6 +6,7 @@ mod progress;
 mod run;
 mod signals;
 mod terminal;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -28,12 +29,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Validate(validate::Args),
 }
 
 pub fn main() -> ExitCode {
     signals::install();
     let result = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
+        Command::Validate(args) => validate::run(&args),
     };
     signals::obey_deferred();
     result.unwrap_or_else(|error| {

@@ -15,12 +15,18 @@ use crate::text::{counted, grouped, push_number};
 
 pub const ALPHABET: Alphabet = Alphabet(*b"40132");
 
+/// The statement's limit on the scripts of a board.
+pub const STATEMENT_SCRIPTS: usize = 200;
+
+/// The statement's limit on the keys of a script.
+pub const STATEMENT_KEYS: usize = 10_000;
+
 /// The most scripts that one board may declare.
 pub const MAX_SCRIPTS: u64 = 1_000_000_000;
 
 /// Missing scripts keep their places up to the statement's limit, so that a wild count cannot flood
 /// the output.
-const MOST_PLACES_KEPT: u64 = 200;
+const MOST_PLACES_KEPT: u64 = STATEMENT_SCRIPTS as u64;
 
 /// Enough long scripts to keep the replay's lanes full, and still less than the statement's largest board.
 const CHUNK_KEYS: usize = 1 << 20;
@@ -34,6 +40,8 @@ pub struct Scripts {
     pub case: u64,
     /// The first script's place on its board, from 1.
     pub first_number: u64,
+    /// How many scripts the board has in all.
+    pub declared: u64,
     pub board: Result<Arc<Board>, Arc<Diagnostic>>,
     window: Arc<Window>,
     scripts: Vec<Script>,
@@ -124,7 +132,7 @@ impl Reader {
         let window = self.input().window().0.clone();
         let mut scripts =
             Vec::with_capacity((open.declared - open.taken).min(MOST_PLACES_KEPT) as usize);
-        let (first_number, board) = (open.taken + 1, open.board.clone());
+        let (first_number, declared, board) = (open.taken + 1, open.declared, open.board.clone());
         loop {
             if open.taken == open.declared {
                 scripts.extend(self.extra_script(&open)?);
@@ -145,7 +153,7 @@ impl Reader {
             scripts.push(script);
             open.taken += 1;
         }
-        Ok(Some(Scripts { case: self.case, first_number, board, window, scripts }))
+        Ok(Some(Scripts { case: self.case, first_number, declared, board, window, scripts }))
     }
 
     fn open_board(&mut self) -> Result<Option<OpenBoard>> {

@@ -26,6 +26,14 @@ impl Problem {
         }
     }
 
+    /// The statement's limit on rows, and on columns.
+    pub fn max_side(self) -> usize {
+        match self {
+            Self::Hiho => 100,
+            Self::Poj => 20,
+        }
+    }
+
     pub fn header_form(self) -> &'static str {
         match self {
             Self::Hiho => "WIDTH HEIGHT SCRIPTS",

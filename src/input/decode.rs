@@ -21,7 +21,8 @@ const UNREADABLE: [(&[u8], &str); 6] = [
 ];
 
 pub(super) fn by_content(mut input: Input) -> Result<Input> {
-    if input.rest().starts_with(b"\x1F\x8B\x08") {
+    let is_gzip = input.rest().starts_with(b"\x1F\x8B\x08");
+    if is_gzip {
         input = through(input, |stored| Gzip(MultiGzDecoder::new(stored)))?;
     }
     if let Some((_, what)) = UNREADABLE.iter().find(|(magic, _)| input.rest().starts_with(magic)) {
@@ -30,8 +31,9 @@ pub(super) fn by_content(mut input: Input) -> Result<Input> {
     if let Some(encoding) = utf16(input.rest()) {
         let mut builder = DecodeReaderBytesBuilder::new();
         input = through(input, |stored| builder.encoding(Some(encoding)).build(stored))?;
+        input.is_utf16 = true;
     }
-    Ok(input)
+    Ok(Input { is_gzip, ..input })
 }
 
 /// Without a byte-order mark, UTF-16 shows by the zero byte beside each ASCII character.

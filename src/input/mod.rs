@@ -32,6 +32,8 @@ pub struct Input {
     stored_len: Option<u64>,
     /// How many stored bytes the decoders under this input have taken, if there are any.
     decoded_from: Option<Arc<AtomicU64>>,
+    is_gzip: bool,
+    is_utf16: bool,
 }
 
 impl Input {
@@ -68,6 +70,8 @@ impl Input {
             window_start: 0,
             at_last_window: true,
             decoded_from: None,
+            is_gzip: false,
+            is_utf16: false,
         }
     }
 
@@ -81,6 +85,16 @@ impl Input {
 
     pub fn name(&self) -> &Arc<str> {
         &self.name
+    }
+
+    /// Whether the stored bytes are gzipped.
+    pub fn is_gzip(&self) -> bool {
+        self.is_gzip
+    }
+
+    /// Whether the stored text is UTF-16.
+    pub fn is_utf16(&self) -> bool {
+        self.is_utf16
     }
 
     /// The bytes of the window that are not yet consumed.

@@ -6,3 +6,4 @@ mod run;
 #[cfg(unix)]
 mod run_io;
 mod support;
+mod validate;
