@@ -7,7 +7,11 @@ pub mod batch;
 #[doc(hidden)]
 pub mod board;
 #[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
 pub mod diagnostic;
+#[doc(hidden)]
+pub mod draw;
 #[doc(hidden)]
 pub mod error;
 #[doc(hidden)]

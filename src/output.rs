@@ -14,6 +14,7 @@ use crate::interrupt::Unfinished;
 pub struct Output {
     name: String,
     file: File,
+    is_terminal: bool,
     replacement: Option<Replacement>,
 }
 
@@ -26,37 +27,19 @@ struct Replacement {
 impl Output {
     /// Opens `path`, or standard output for `None` and `-`, unless it is one of `inputs`.
     pub fn create(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+        refuse_if_input(path, inputs)?;
         let path = path.filter(|path| !is_standard_stream(path));
-        let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
+        let name = name_of(path);
         let failed = |cause| Error::write(&name, cause);
-        let stdout = standard_output().map_err(failed)?;
-        let stdout_metadata = stdout.metadata().ok();
-        let existing = path.map_or(stdout_metadata.clone(), |path| fs::metadata(path).ok());
-
-        let is_existing = |other: Option<Metadata>| {
-            existing.as_ref().zip(other).is_some_and(|(one, other)| is_same_file(one, &other))
-        };
-        let is_input = |input: &Path| match path {
-            Some(path) if cfg!(not(unix)) => {
-                fs::canonicalize(path).ok() == fs::canonicalize(input).ok()
-            }
-            _ => is_existing(input::metadata(input).ok()),
-        };
-        if existing.as_ref().is_some_and(Metadata::is_file)
-            && inputs.iter().any(|input| is_input(input.as_ref()))
-        {
-            return Err(Error::refused(
-                name,
-                "the output would overwrite an input; choose another file",
-            ));
-        }
-
-        let (file, replacement) = match path {
+        let (file, replacement) = match (path, metadata(path), metadata(None)) {
             // `-o /dev/stdout` must not replace the file that the shell has open.
-            Some(path) if !is_existing(stdout_metadata) => open(path, existing).map_err(failed)?,
-            _ => (stdout, None),
+            (Some(path), existing, stdout) if !is_same_file(&existing, &stdout) => {
+                open(path, existing).map_err(failed)?
+            }
+            _ => (standard_output().map_err(failed)?, None),
         };
-        Ok(Self { name, file, replacement })
+        let is_terminal = io::IsTerminal::is_terminal(&file);
+        Ok(Self { name, file, is_terminal, replacement })
     }
 
     /// Opens a file that cannot be one of the job's inputs.
@@ -69,7 +52,7 @@ impl Output {
     }
 
     pub fn is_terminal(&self) -> bool {
-        io::IsTerminal::is_terminal(&self.file)
+        self.is_terminal
     }
 
     /// Like `write_all`, with the output's name in the error.
@@ -106,6 +89,33 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut output = Output::file(path)?;
     output.put(bytes)?;
     output.finish()
+}
+
+/// An error if writing `path`, or standard output, would destroy one of `inputs`.
+pub fn refuse_if_input(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<()> {
+    let path = path.filter(|path| !is_standard_stream(path));
+    let existing = metadata(path).filter(Metadata::is_file);
+    let is_output = |input: &Path| match path {
+        Some(path) if cfg!(not(unix)) => {
+            fs::canonicalize(path).ok() == fs::canonicalize(input).ok()
+        }
+        _ => is_same_file(&existing, &input::metadata(input).ok()),
+    };
+    if existing.is_some() && inputs.iter().any(|input| is_output(input.as_ref())) {
+        return Err(Error::refused(
+            name_of(path),
+            "the output would overwrite an input; choose another file",
+        ));
+    }
+    Ok(())
+}
+
+fn name_of(path: Option<&Path>) -> String {
+    path.map_or("standard output".to_owned(), |path| path.display().to_string())
+}
+
+fn metadata(path: Option<&Path>) -> Option<Metadata> {
+    path.map_or_else(|| standard_output()?.metadata(), fs::metadata).ok()
 }
 
 fn open(path: &Path, existing: Option<Metadata>) -> io::Result<(File, Option<Replacement>)> {
@@ -161,12 +171,13 @@ fn standard_output() -> io::Result<File> {
 }
 
 #[cfg(unix)]
-fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
+fn is_same_file(one: &Option<Metadata>, other: &Option<Metadata>) -> bool {
     use std::os::unix::fs::MetadataExt;
-    (one.dev(), one.ino()) == (other.dev(), other.ino())
+    let identity = |file: &Option<Metadata>| file.as_ref().map(|file| (file.dev(), file.ino()));
+    one.is_some() && identity(one) == identity(other)
 }
 
 #[cfg(not(unix))]
-fn is_same_file(_: &Metadata, _: &Metadata) -> bool {
+fn is_same_file(_: &Option<Metadata>, _: &Option<Metadata>) -> bool {
     false
 }

@@ -1,5 +1,7 @@
 //! Flags that mean the same in every command.
 
+use sokojudge::check;
+use sokojudge::format::Format;
 use sokojudge::pipeline::{MAX_THREADS, default_threads};
 
 #[derive(clap::Args, Clone, Copy)]
@@ -26,4 +28,37 @@ pub struct Verbosity {
     /// Show no progress bar and no summary
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+/// What decides the verdict on an answer.
+#[derive(clap::Args, Clone)]
+#[group(skip)]
+pub struct Judging {
+    /// The input's format
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+
+    /// Accept only a maze's canonical path, not every best one
+    #[arg(long)]
+    canonical: bool,
+
+    /// The search steps that solving one case may take
+    #[arg(long, value_name = "N")]
+    budget: Option<u64>,
+}
+
+impl Judging {
+    pub fn options(&self) -> check::Options {
+        check::Options { format: self.format, canonical: self.canonical, budget: self.budget }
+    }
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Protocol {
+    /// testlib's, as on Codeforces and under oj
+    #[default]
+    Testlib,
+    /// Kattis's and DOMjudge's
+    #[value(alias = "domjudge")]
+    Kattis,
 }

@@ -1,9 +1,11 @@
 //! The command line: the only code that prints or exits. One file for each subcommand.
 
+mod check;
 mod flags;
 mod level_flags;
 mod progress;
 mod run;
+mod show;
 mod signals;
 mod terminal;
 mod validate;
@@ -30,13 +32,17 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Validate(validate::Args),
+    Check(check::Args),
+    Show(show::Args),
 }
 
 pub fn main() -> ExitCode {
     signals::install();
-    let result = match Cli::parse().command {
+    let result = match Cli::try_parse().unwrap_or_else(exit_on_usage).command {
         Command::Run(args) => run::run(&args),
         Command::Validate(args) => validate::run(&args),
+        Command::Check(args) => Ok(check::run(&args)),
+        Command::Show(args) => show::run(&args),
     };
     signals::obey_deferred();
     result.unwrap_or_else(|error| {
@@ -47,6 +53,15 @@ pub fn main() -> ExitCode {
         terminal::error(&format!("{error:#}"));
         ExitCode::from(TROUBLE)
     })
+}
+
+fn exit_on_usage(error: clap::Error) -> Cli {
+    // To a judge, a checker's exit code 2 would blame the submission.
+    if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|command| command == "check") {
+        terminal::note(&format!("FAIL {}", error.to_string().trim_end()));
+        std::process::exit(check::JURYS_FAULT.into());
+    }
+    error.exit()
 }
 
 fn exit_code(all_passed: bool) -> ExitCode {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use sokojudge::output::Output;
 use sokojudge::text::{counted, grouped};
 
 use super::flags::Verbosity;
@@ -71,6 +72,11 @@ impl Progress {
             Some(bar) => bar.suspend(print),
             None => print(),
         }
+    }
+
+    /// Writes results, which may be going to the bar's terminal.
+    pub fn write(&self, output: &mut Output, bytes: &[u8]) -> sokojudge::error::Result<()> {
+        if output.is_terminal() { self.suspend(|| output.put(bytes)) } else { output.put(bytes) }
     }
 
     /// Replaces the bar with a summary and the time taken, wherever a bar could have shown.

@@ -103,27 +103,22 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 /// Where pieces end up: results in the output, faults and progress on stderr.
 pub struct Sink {
     output: Output,
-    is_terminal: bool,
     writer: Writer,
     progress: Progress,
 }
 
 impl Sink {
     pub fn new(output: Output, format: OutputFormat, progress: Progress) -> Self {
-        Self { is_terminal: output.is_terminal(), output, writer: Writer::new(format), progress }
+        Self { output, writer: Writer::new(format), progress }
     }
 
     pub fn accept(&mut self, piece: Piece) -> sokojudge::error::Result<()> {
         let position = piece.stored_position;
         let (bytes, faults) = self.writer.accept(piece)?;
-        let mut write = || {
-            self.output.put(&bytes).map(|()| faults.iter().for_each(|fault| terminal::error(fault)))
-        };
-        if self.is_terminal || !faults.is_empty() {
-            self.progress.suspend(write)
-        } else {
-            write()
-        }?;
+        self.progress.write(&mut self.output, &bytes)?;
+        if !faults.is_empty() {
+            self.progress.suspend(|| faults.iter().for_each(|fault| terminal::error(fault)));
+        }
         self.progress.update(position, || {
             self.progress.count_and_rate(self.writer.summary().total(), "case")
         });

@@ -10,11 +10,12 @@ pub use unix::*;
 #[cfg(unix)]
 mod unix {
     use std::ffi::c_int;
-    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+    use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::SeqCst};
 
     use sokojudge::interrupt;
 
     static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
+    static TROUBLE_CODE: AtomicU8 = AtomicU8::new(crate::cli::TROUBLE);
 
     pub fn install() {
         for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
@@ -33,6 +34,11 @@ mod unix {
     #[allow(dead_code)]
     pub fn defer() {
         IS_DEFERRED.store(true, SeqCst);
+    }
+
+    /// Sets the exit code for an input that is lost while mapped.
+    pub fn set_trouble_code(code: u8) {
+        TROUBLE_CODE.store(code, SeqCst);
     }
 
     /// Ends the process, if a deferred signal has asked for that.
@@ -60,7 +66,7 @@ mod unix {
             b"error: an input shrank, or its disk failed, while it was mapped; try --no-mmap\n",
         );
         // SAFETY: `_exit` is async-signal-safe.
-        unsafe { libc::_exit(crate::cli::TROUBLE.into()) }
+        unsafe { libc::_exit(TROUBLE_CODE.load(SeqCst).into()) }
     }
 
     extern "C" fn on_nothing(_: c_int) {}
@@ -89,5 +95,6 @@ mod unix {
 #[cfg(not(unix))]
 mod elsewhere {
     pub fn install() {}
+    pub fn set_trouble_code(_: u8) {}
     pub fn obey_deferred() {}
 }

@@ -40,7 +40,7 @@ pub struct Scripts {
     pub case: u64,
     /// The first script's place on its board, from 1.
     pub first_number: u64,
-    /// How many scripts the board has in all.
+    /// How many scripts the board has in all its runs.
     pub declared: u64,
     pub board: Result<Arc<Board>, Arc<Diagnostic>>,
     window: Arc<Window>,

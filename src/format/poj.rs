@@ -18,7 +18,8 @@ pub const END_OF_SET: &[u8] = b"0 0\n";
 /// The answer for a maze that has no path.
 pub const IMPOSSIBLE: &[u8] = b"Impossible.";
 
-const CHUNK_CELLS: usize = 200_000;
+/// About a millisecond's work, in [`Maze::weight`].
+pub const CHUNK_CELLS: usize = 200_000;
 
 /// What a maze costs beyond its cells, in cells.
 const CELLS_OF_OVERHEAD: usize = 100;
@@ -30,6 +31,15 @@ pub struct Maze {
     /// Its place in its set, from 1: the `k` of `Maze #k`.
     pub number: u64,
     pub board: Result<Board, Box<Diagnostic>>,
+}
+
+impl Maze {
+    /// The work that it stands for, in cells.
+    #[inline]
+    pub fn weight(&self) -> usize {
+        CELLS_OF_OVERHEAD
+            + self.board.as_ref().map_or(0, |board| board.grid().rows() * board.grid().columns())
+    }
 }
 
 /// Splits and parses mazes, as an iterator. A bad maze keeps its place.
@@ -68,17 +78,13 @@ impl Reader {
         self.scanner.input()
     }
 
-    /// The next mazes, about a millisecond's work. Empty at the end of the input.
+    /// The next mazes, enough to hand to a thread. Empty at the end of the input.
     pub fn next_chunk(&mut self) -> Result<Vec<Maze>> {
         let (mut mazes, mut cells) = (Vec::new(), 0);
         while cells < CHUNK_CELLS
             && let Some(maze) = self.next().transpose()?
         {
-            cells += CELLS_OF_OVERHEAD
-                + maze
-                    .board
-                    .as_ref()
-                    .map_or(0, |board| board.grid().rows() * board.grid().columns());
+            cells += maze.weight();
             mazes.push(maze);
         }
         Ok(mazes)

@@ -28,6 +28,10 @@ pub(super) fn by_content(mut input: Input) -> Result<Input> {
     if let Some((_, what)) = UNREADABLE.iter().find(|(magic, _)| input.rest().starts_with(magic)) {
         return Err(Error::refused(input.name(), format!("this is {what}")));
     }
+    as_text(input)
+}
+
+pub(super) fn as_text(mut input: Input) -> Result<Input> {
     if let Some(encoding) = utf16(input.rest()) {
         let mut builder = DecodeReaderBytesBuilder::new();
         input = through(input, |stored| builder.encoding(Some(encoding)).build(stored))?;

@@ -39,10 +39,28 @@ pub struct Input {
 impl Input {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path, access: Access) -> Result<Self> {
+        decode::by_content(Self::open_undecoded(path, access)?)
+    }
+
+    /// Opens what a program wrote. It is never mapped, unzipped or refused for its content.
+    pub fn of_program(path: &Path) -> Result<Self> {
+        decode::as_text(Self::open_undecoded(path, Access::Read)?)
+    }
+
+    /// Like [`of_program`](Self::of_program), from memory.
+    pub fn of_program_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
+        decode::as_text(Self::whole(name.into(), bytes))
+    }
+
+    /// Loads the rest, and gives a second input over it.
+    pub fn copy(&mut self) -> Result<Self> {
+        Ok(Self::whole(self.name.clone(), self.load_all()?.to_vec()))
+    }
+
+    fn open_undecoded(path: &Path, access: Access) -> Result<Self> {
         let name = display_name(path);
         let source = open_file(path).and_then(|file| Source::of_file(file, access));
-        let source = source.map_err(|cause| Error::read(&name, cause))?;
-        decode::by_content(Self::undecoded(name.into(), source)?)
+        Self::undecoded(name.as_str().into(), source.map_err(|cause| Error::read(&name, cause))?)
     }
 
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static) -> Result<Self> {

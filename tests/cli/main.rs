@@ -1,9 +1,11 @@
 //! End-to-end tests of the binary: one module for each command.
 
+mod check;
 #[cfg(target_os = "linux")]
 mod docs;
 mod run;
 #[cfg(unix)]
 mod run_io;
+mod show;
 mod support;
 mod validate;

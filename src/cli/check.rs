@@ -1,0 +1,183 @@
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow, bail};
+use sokojudge::check::{self, COLUMNS, Files, Judgement, Update, Verdict};
+use sokojudge::input::{self, Access, Input};
+use sokojudge::output::{Output, write_file};
+use sokojudge::report::RowFormat;
+
+use super::flags::{Jobs, Judging, Protocol};
+use super::{signals, terminal};
+
+/// testlib's code for the jury's fault. To Kattis, any code but 42 and 43 is that too.
+pub const JURYS_FAULT: u8 = 3;
+
+const AFTER_HELP: &str = "\
+Exit codes, testlib: 0 accepted, 1 wrong, 2 unreadable output, 3 the jury's fault (usage too).
+Exit codes, kattis:  42 accepted, 43 wrong or unreadable, 3 the jury's fault.
+
+Examples:
+  sokojudge check data/mazes.in data/mazes.wrong.out
+  ./solution < data/mazes.in | sokojudge check data/mazes.in - --to csv";
+
+const USAGE: &str = "\
+sokojudge check [OPTIONS] INPUT OUTPUT [ANSWER [REPORT]]
+       sokojudge check --protocol kattis [OPTIONS] INPUT ANSWER FEEDBACK_DIR [FLAG]... < OUTPUT";
+
+/// Judge a program's output, accepting every best answer
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP, override_usage = USAGE)]
+pub struct Args {
+    /// The files, in the protocol's order; `-` is stdin. ANSWER is never needed, but must be right
+    #[arg(value_name = "FILE", required = true, num_args = 2..)]
+    files: Vec<PathBuf>,
+
+    /// How the checker is called, and how it answers
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    protocol: Protocol,
+
+    #[command(flatten)]
+    judging: Judging,
+
+    /// Also give a row for every case [default: by the extension of -o]
+    #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
+    to: Option<RowFormat>,
+
+    /// Write the rows to FILE instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    jobs: Jobs,
+
+    #[command(flatten)]
+    verbosity: super::flags::Verbosity,
+}
+
+/// The files of one call, whatever the protocol.
+struct Call<'a> {
+    input: &'a Path,
+    output: &'a Path,
+    answer: Option<&'a Path>,
+    /// Where the message goes, besides stderr.
+    report: Option<PathBuf>,
+    flags: &'a [PathBuf],
+}
+
+pub fn run(args: &Args) -> ExitCode {
+    signals::set_trouble_code(JURYS_FAULT);
+    let (result, report) = match call(args) {
+        Ok(call) => {
+            let judged = std::panic::catch_unwind(|| judge(args, &call));
+            (judged.unwrap_or_else(|_| Err(anyhow!("the checker itself failed"))), call.report)
+        }
+        Err(error) => (Err(error), None),
+    };
+    let message = |result: &Result<Judgement>| {
+        result.as_ref().map_or_else(|error| format!("{error:#}"), Judgement::to_string)
+    };
+    let reported =
+        report.map_or(Ok(()), |report| write_file(&report, (message(&result) + "\n").as_bytes()));
+    let result = result.and_then(|judgement| Ok(reported.map(|()| judgement)?));
+    let (label, testlib, kattis) = match result.as_ref().map(Judgement::verdict) {
+        Ok(Verdict::Accepted) => ("ok", 0, 42),
+        Ok(Verdict::Wrong) => ("wrong answer", 1, 43),
+        Ok(Verdict::Unreadable) => ("wrong output format", 2, 43),
+        Err(_) => ("FAIL", JURYS_FAULT, JURYS_FAULT),
+    };
+    terminal::note(&format!("{label} {}", message(&result)));
+    ExitCode::from(if args.protocol == Protocol::Kattis { kattis } else { testlib })
+}
+
+fn call(args: &Args) -> Result<Call<'_>> {
+    let call = match (args.protocol, &args.files[..]) {
+        (Protocol::Testlib, [input, output, rest @ ..]) if rest.len() <= 2 => Call {
+            input,
+            output,
+            answer: rest.first().map(PathBuf::as_path),
+            report: rest.get(1).cloned(),
+            flags: &[],
+        },
+        (Protocol::Kattis, [input, answer, feedback, flags @ ..]) => Call {
+            input,
+            output: Path::new("-"),
+            answer: Some(answer),
+            report: Some(feedback.join("judgemessage.txt")),
+            flags,
+        },
+        (Protocol::Testlib, _) => bail!("expected INPUT OUTPUT [ANSWER [REPORT]]"),
+        (Protocol::Kattis, _) => {
+            bail!("expected INPUT ANSWER FEEDBACK_DIR, and the output on stdin")
+        }
+    };
+    if call.read_paths().iter().filter(|path| input::is_standard_stream(path)).count() > 1 {
+        bail!("only one file can be stdin");
+    }
+    if let Some(report) = &call.report {
+        sokojudge::output::refuse_if_input(Some(report), &call.read_paths())?;
+    }
+    Ok(call)
+}
+
+impl Call<'_> {
+    fn read_paths(&self) -> Vec<&Path> {
+        [self.input, self.output].into_iter().chain(self.answer).collect()
+    }
+}
+
+fn judge(args: &Args, call: &Call) -> Result<Judgement> {
+    let mut options = args.judging.options();
+    // A Kattis package passes its `validator_flags` as bare words.
+    options.canonical |= call.flags.iter().any(|flag| flag.as_os_str() == "canonical");
+    let input = Input::open(call.input, Access::Map)?;
+    let answer = call.answer.map(|path| Input::open(path, Access::Map)).transpose()?;
+    let output = match Input::of_program(call.output) {
+        // As in testlib, a program that wrote no file is at fault itself.
+        Err(sokojudge::Error::Read { name, cause, .. }) if cause.kind() == ErrorKind::NotFound => {
+            let fault =
+                check::Fault::new(check::FaultKind::Unreadable, format!("there is no file {name}"));
+            let empty = Input::of_program_bytes(&name, Vec::new())?;
+            let judged = check::check(
+                Files { input, output: empty, answer },
+                &options,
+                None,
+                args.jobs.threads(),
+                |_| Ok(()),
+            )?;
+            return Ok(Judgement { fault: Some((None, fault)), ..judged });
+        }
+        output => output?,
+    };
+
+    let by_extension = args
+        .output
+        .as_deref()
+        .map(|path| RowFormat::from_extension(path).unwrap_or(RowFormat::Csv));
+    let format = args.to.or(by_extension);
+    let mut table =
+        format.map(|_| Output::create(args.output.as_deref(), &call.read_paths())).transpose()?;
+    let progress = super::progress::Progress::new(args.verbosity, input.stored_len());
+    let mut write = |bytes: &[u8]| match &mut table {
+        // The verdict is still owed when the reader of the rows has gone.
+        Some(table) => progress
+            .write(table, bytes)
+            .or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) }),
+        None => Ok(()),
+    };
+    write(&format.map(|format| format.header(COLUMNS)).unwrap_or_default())?;
+    let update = |Update { rows, so_far, stored_position }: Update| {
+        progress.update(stored_position, || progress.count_and_rate(so_far.total, "answer"));
+        write(rows)
+    };
+    let judgement = check::check(
+        Files { input, output, answer },
+        &options,
+        format,
+        args.jobs.threads(),
+        update,
+    )?;
+    table.map(Output::finish).transpose()?;
+    Ok(judgement)
+}

@@ -1,0 +1,100 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use sokojudge::check::{self, Files, Place};
+use sokojudge::draw::{svg, terminal as text};
+use sokojudge::input::{Access, Input};
+use sokojudge::output::Output;
+use sokojudge::pipeline::default_threads;
+
+use super::flags::Judging;
+use super::terminal;
+
+const AFTER_HELP: &str = "\
+Exit codes: 0 the case was drawn, right or wrong; 2 usage, I/O, or no such case.
+
+Examples:
+  sokojudge show data/mazes.in --case 2
+  sokojudge show data/mazes.in --answer data/mazes.wrong.out -o wrong.svg";
+
+/// Draw a case with its path or script, and mark the first bad step
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// The input; `-` is stdin
+    file: PathBuf,
+
+    /// Which maze, board or level, from 1 [default: the first that --answer gets wrong, else 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    case: Option<u64>,
+
+    /// Which script of the board, from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    script: Option<u64>,
+
+    /// Draw the answer in this output of a program, instead of a right one
+    #[arg(long, value_name = "OUTPUT")]
+    answer: Option<PathBuf>,
+
+    /// Write to FILE: SVG if its name ends in .svg, else text
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    judging: Judging,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let extension = args
+        .output
+        .as_deref()
+        .and_then(|path| path.extension())
+        .map(|extension| extension.to_ascii_lowercase());
+    if extension.as_ref().is_some_and(|extension| {
+        ["png", "jpg", "jpeg", "gif", "pdf"].iter().any(|other| extension == other)
+    }) {
+        bail!("pictures are written as SVG or text; name the file x.svg");
+    }
+    let mut output = Output::create(
+        args.output.as_deref(),
+        &[&args.file].into_iter().chain(&args.answer).collect::<Vec<_>>(),
+    )?;
+    terminal::hint_if_waiting_for(&args.file);
+    let options = args.judging.options();
+    let mut input = Input::open(&args.file, Access::Map)?;
+    let mut answer = args.answer.as_deref().map(Input::of_program).transpose()?;
+
+    let mut place = Place { case: args.case.unwrap_or(1), script: args.script };
+    if let (Some(path), Some(given), None, None) =
+        (&args.answer, &mut answer, args.case, args.script)
+    {
+        // A pipe cannot be opened twice, so it is kept in memory.
+        let input_again = if input.stored_len().is_some() {
+            Input::open(&args.file, Access::Map)
+        } else {
+            input.copy()
+        };
+        let output_again =
+            if given.stored_len().is_some() { Input::of_program(path) } else { given.copy() };
+        let files = Files { input: input_again?, output: output_again?, answer: None };
+        match check::check(files, &options, None, default_threads(), |_| Ok(()))?.fault {
+            Some((Some(first_wrong), _)) => place = first_wrong,
+            Some((None, fault)) => {
+                terminal::note(&format!("every answer is right, but there is {}", fault.reason))
+            }
+            None => terminal::note("every answer is right; this is the first"),
+        }
+    }
+    let scene = check::picture(input, answer, place, &options)?;
+    let picture = match extension {
+        Some(extension) if extension == "svg" => svg::page(&scene),
+        _ => text::page(
+            &scene,
+            args.output.is_none() && terminal::wants_colour(output.is_terminal()),
+        ),
+    };
+    output.put(picture.as_bytes())?;
+    output.finish()?;
+    Ok(ExitCode::SUCCESS)
+}

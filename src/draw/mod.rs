@@ -1,0 +1,7 @@
+//! A board with a path on it, as terminal text or SVG.
+
+mod scene;
+pub mod svg;
+pub mod terminal;
+
+pub use scene::{Ground, Position, Scene, Steps};

@@ -1,0 +1,204 @@
+//! What a picture shows, whatever the medium.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use crate::board::{Board, Direction, Tile};
+use crate::text::printable;
+
+/// A row and a column, from 0. A bad step may lead just outside the board.
+pub type Position = (i32, i32);
+
+/// How many letters of a long path are shown.
+const MOST_LETTERS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    /// Not part of the board.
+    Outside,
+    Wall,
+    Floor,
+    Goal,
+}
+
+/// A stretch of a path or a script, perhaps with one letter singled out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Steps {
+    pub label: &'static str,
+    pub before: String,
+    pub marked: String,
+    pub after: String,
+}
+
+impl Steps {
+    /// The letters round step `marked`, which counts from 1.
+    pub fn new(label: &'static str, letters: &[u8], marked: Option<usize>) -> Self {
+        let marked =
+            marked.filter(|step| (1..=letters.len()).contains(step)).map(|step| step - 1..step);
+        let start =
+            marked.as_ref().map_or(0, |marked| marked.start.saturating_sub(MOST_LETTERS * 3 / 4));
+        let end = letters.len().min(start + MOST_LETTERS);
+        let marked = marked.unwrap_or(end..end);
+        let text =
+            |range: Range<usize>| printable(&String::from_utf8_lossy(&letters[range])).into_owned();
+        let dots = |is_cut| if is_cut { "…" } else { "" };
+        Self {
+            label,
+            before: dots(start > 0).to_owned() + &text(start..marked.start),
+            after: text(marked.end..end) + dots(end < letters.len()),
+            marked: text(marked),
+        }
+    }
+}
+
+/// A board, and the trail of the steps taken on it. Its size does not grow with the steps.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// Plain text, as is the caption: each medium escapes it.
+    pub title: String,
+    pub caption: String,
+    pub is_wrong: bool,
+    pub steps: Option<Steps>,
+    /// The characters for the player, a box and a goal.
+    pub letters: [char; 3],
+    pub(super) rows: i32,
+    pub(super) columns: i32,
+    ground: Vec<Ground>,
+    pub(super) start: Position,
+    pub(super) player: Position,
+    pub(super) first_boxes: BTreeSet<Position>,
+    pub(super) boxes: BTreeSet<Position>,
+    /// Each step of the player that pushed nothing, and of a box, with the time it was last made.
+    pub(super) walks: BTreeMap<(Position, Direction), usize>,
+    pub(super) pushes: BTreeMap<(Position, Direction), usize>,
+    time: usize,
+    /// The cells to cross out, and the step that led to them, if one did.
+    pub(super) crosses: Vec<Position>,
+    pub(super) bad_step: Option<Direction>,
+}
+
+pub(super) fn neighbour((row, column): Position, direction: Direction) -> Position {
+    let (down, right) = [(-1, 0), (1, 0), (0, -1), (0, 1)][direction.index()];
+    (row + down, column + right)
+}
+
+impl Scene {
+    pub fn new(
+        (rows, columns): (usize, usize),
+        ground: impl Fn(usize, usize) -> Ground,
+        player: (usize, usize),
+        boxes: impl IntoIterator<Item = (usize, usize)>,
+        title: String,
+    ) -> Self {
+        let position = |(row, column): (usize, usize)| (row as i32, column as i32);
+        let boxes: BTreeSet<_> = boxes.into_iter().map(position).collect();
+        Self {
+            title,
+            caption: String::new(),
+            is_wrong: false,
+            steps: None,
+            letters: ['S', 'B', 'T'],
+            rows: rows as i32,
+            columns: columns as i32,
+            ground: (0..rows * columns)
+                .map(|index| ground(index / columns, index % columns))
+                .collect(),
+            start: position(player),
+            player: position(player),
+            first_boxes: boxes.clone(),
+            boxes,
+            walks: BTreeMap::new(),
+            pushes: BTreeMap::new(),
+            time: 0,
+            crosses: Vec::new(),
+            bad_step: None,
+        }
+    }
+
+    pub fn of_board(board: &Board, title: String) -> Self {
+        let ground = |row, column| match board.tile(row, column) {
+            Tile::Wall => Ground::Wall,
+            Tile::Target => Ground::Goal,
+            _ => Ground::Floor,
+        };
+        let (grid, start) = (board.grid(), board.start());
+        Self::new(
+            (grid.rows(), grid.columns()),
+            ground,
+            grid.position(start.player),
+            [grid.position(start.box_cell)],
+            title,
+        )
+    }
+
+    /// Records a step that the rules allow. A box in the way is pushed.
+    pub fn step(&mut self, direction: Direction) {
+        let ahead = neighbour(self.player, direction);
+        self.time += 1;
+        if self.boxes.remove(&ahead) {
+            self.boxes.insert(neighbour(ahead, direction));
+            self.pushes.insert((ahead, direction), self.time);
+        } else {
+            self.walks.insert((self.player, direction), self.time);
+        }
+        self.player = ahead;
+    }
+
+    /// Crosses out the cell that a step from the player's last place would enter.
+    pub fn mark_bad_step(&mut self, direction: Direction) {
+        self.bad_step = Some(direction);
+        self.crosses.push(neighbour(self.player, direction));
+    }
+
+    /// Crosses out the boxes where they now stand.
+    pub fn mark_boxes_lost(&mut self) {
+        self.crosses.extend(&self.boxes);
+    }
+
+    pub(super) fn ground(&self, (row, column): Position) -> Ground {
+        let is_inside = (0..self.rows).contains(&row) && (0..self.columns).contains(&column);
+        if is_inside {
+            self.ground[(row * self.columns + column) as usize]
+        } else {
+            Ground::Outside
+        }
+    }
+
+    /// The rows and the columns to draw: all, or at most `most` of each round where the trail ends.
+    pub(super) fn view(&self, most: (i32, i32)) -> View {
+        let focus = self.crosses.first().copied().unwrap_or(self.player);
+        let span = |size: i32, most: i32, focus: i32| {
+            let start = (focus - most / 2).clamp(0, (size - most).max(0));
+            start..size.min(start + most)
+        };
+        View {
+            rows: span(self.rows, most.0, focus.0),
+            columns: span(self.columns, most.1, focus.1),
+        }
+    }
+
+    /// What the picture leaves out, if anything.
+    pub(super) fn crop_note(&self, View { rows, columns }: &View) -> Option<String> {
+        let is_cropped = *rows != (0..self.rows) || *columns != (0..self.columns);
+        is_cropped.then(|| {
+            format!(
+                "showing rows {}-{}, columns {}-{}",
+                rows.start + 1,
+                rows.end,
+                columns.start + 1,
+                columns.end
+            )
+        })
+    }
+}
+
+pub(super) struct View {
+    pub rows: Range<i32>,
+    pub columns: Range<i32>,
+}
+
+impl View {
+    pub fn contains(&self, (row, column): Position) -> bool {
+        self.rows.contains(&row) && self.columns.contains(&column)
+    }
+}
