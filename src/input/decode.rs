@@ -28,7 +28,7 @@ pub(super) fn by_content(mut input: Input) -> Result<Input> {
     if let Some((_, what)) = UNREADABLE.iter().find(|(magic, _)| input.rest().starts_with(magic)) {
         return Err(Error::refused(input.name(), format!("this is {what}")));
     }
-    as_text(input)
+    Ok(Input { is_gzip, ..as_text(input)? })
 }
 
 pub(super) fn as_text(mut input: Input) -> Result<Input> {
@@ -37,7 +37,7 @@ pub(super) fn as_text(mut input: Input) -> Result<Input> {
         input = through(input, |stored| builder.encoding(Some(encoding)).build(stored))?;
         input.is_utf16 = true;
     }
-    Ok(Input { is_gzip, ..input })
+    Ok(input)
 }
 
 /// Without a byte-order mark, UTF-16 shows by the zero byte beside each ASCII character.
