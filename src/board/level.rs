@@ -21,15 +21,28 @@ impl Tile {
     pub const BOX_ON_GOAL: Self = Self::BOX.with(Self::GOAL);
     pub const PLAYER_ON_GOAL: Self = Self::PLAYER.with(Self::GOAL);
 
+    /// Every mix of wall, box and goal, by [`terrain`](Self::terrain).
+    pub const TERRAINS: [Self; 8] =
+        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
+    /// A number below 8 for all that is here but the player.
+    #[inline]
+    pub const fn terrain(self) -> usize {
+        self.without(Self::PLAYER).0 as usize % 8
+    }
+
     /// Whether any part of `other` is here.
+    #[inline]
     pub const fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
+    #[inline]
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
+    #[inline]
     pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -128,6 +141,7 @@ impl Level {
         }
     }
 
+    #[inline]
     pub fn width(&self) -> usize {
         self.width
     }
@@ -136,20 +150,24 @@ impl Level {
         self.tiles.len() / self.width
     }
 
+    #[inline]
     pub fn tiles(&self) -> &[Tile] {
         &self.tiles
     }
 
     /// The number of the player's square.
+    #[inline]
     pub fn player(&self) -> usize {
         self.player
     }
 
+    #[inline]
     pub fn boxes(&self) -> usize {
         self.boxes
     }
 
     /// How many boxes start on a goal.
+    #[inline]
     pub fn boxes_home(&self) -> usize {
         self.boxes_home
     }
@@ -176,10 +194,10 @@ impl Level {
 
     /// The same puzzle without its decoration: cropped to the interior and one ring of walls.
     ///
-    /// A walled-off box on its goal is decoration. Any other walled-off box or goal makes the level
-    /// impossible, and such a level is left as it is.
+    /// A box on its goal that is walled off or can never move is decoration. Any other walled-off
+    /// box or goal makes the level impossible, and such a level is left as it is.
     pub fn essence(&self) -> Self {
-        let interior = self.interior();
+        let interior = self.with_fixed_boxes_as_walls().interior();
         let (mut top, mut left, mut bottom, mut right) = (usize::MAX, usize::MAX, 0, 0);
         for Square { row, column } in interior.iter().map(|&at| self.square(at)) {
             (top, bottom) = (top.min(row - 1), bottom.max(row + 1));
@@ -219,6 +237,24 @@ impl Level {
         let mut hasher = foldhash::quality::FixedState::with_seed(self.width as u64).build_hasher();
         hasher.write(&self.tiles.iter().map(|tile| tile.0).collect::<Vec<u8>>());
         hasher.finish()
+    }
+
+    /// Only the tiles are changed, not the counts.
+    fn with_fixed_boxes_as_walls(&self) -> Self {
+        let mut level = self.clone();
+        let mut doubted = self.interior();
+        doubted.retain(|&at| self.tiles[at] == Tile::BOX_ON_GOAL);
+        doubted.iter().for_each(|&at| level.tiles[at] = Tile::WALL);
+        while let Some(at) = doubted.pop() {
+            let around = Direction::ALL.map(|direction| self.beside(at, direction));
+            let [up, down, left, right] = around.map(|at| level.tiles[at] != Tile::WALL);
+            if level.tiles[at] == Tile::WALL && (up && down || left && right) {
+                level.tiles[at] = Tile::BOX_ON_GOAL;
+                doubted
+                    .extend(around.into_iter().filter(|&at| self.tiles[at] == Tile::BOX_ON_GOAL));
+            }
+        }
+        level
     }
 
     /// Whether the grid's edge is all wall, as in generated levels, which spares the flood.
@@ -367,6 +403,7 @@ mod tests {
     fn a_shape_ignores_turns_mirrors_and_decoration() {
         let shape = level("#####|#@$.#|# ###|###").shape();
         assert_eq!(level(" ### ###|#.$@##*#| ## ####|   #").shape(), shape);
+        assert_eq!(level("#####|#@$.#|# *##|####").shape(), shape);
         assert_eq!(level("####|#@ #|#$##|#.#|###").shape(), shape);
         assert_ne!(level("#####|#@$.#|### #|  ###").shape(), shape);
         // The walled-off pair makes this one impossible, so it is another puzzle.

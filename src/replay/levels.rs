@@ -116,6 +116,10 @@ impl Action {
         Direction::from_index(self.0 as usize)
     }
 
+    const fn kind(self) -> usize {
+        self.0 as usize >> 2 & 3
+    }
+
     const fn may_walk(self) -> bool {
         self.0 & Self::MAY_WALK != 0
     }
@@ -197,6 +201,54 @@ pub struct Played {
     pub first_bump: Option<Bump>,
 }
 
+/// What one step does: the two squares ahead as it leaves them, and what it adds to the counts.
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct Effect {
+    near: Tile,
+    far: Tile,
+    moved: bool,
+    pushed: bool,
+    homed: i8,
+}
+
+impl Effect {
+    const fn of(action: Action, near: Tile, far: Tile) -> Self {
+        const SOLID: Tile = Tile::WALL.with(Tile::BOX);
+        if action.may_push() && near.has(Tile::BOX) && !far.has(SOLID) {
+            let homed = far.has(Tile::GOAL) as i8 - near.has(Tile::GOAL) as i8;
+            Self {
+                near: near.without(Tile::BOX),
+                far: far.with(Tile::BOX),
+                moved: true,
+                pushed: true,
+                homed,
+            }
+        } else {
+            Self {
+                near,
+                far,
+                moved: action.may_walk() && !near.has(SOLID),
+                pushed: false,
+                homed: 0,
+            }
+        }
+    }
+}
+
+/// By the action's kind and the terrain of the two squares ahead.
+static EFFECTS: [[[Effect; 8]; 8]; 4] = {
+    let mut effects = [[[Effect::of(Action::WAIT, Tile::WALL, Tile::WALL); 8]; 8]; 4];
+    let mut at = 0;
+    while at < 4 * 8 * 8 {
+        let (kind, near, far) = (at / 64, at / 8 % 8, at % 8);
+        effects[kind][near][far] =
+            Effect::of(Action((kind as u8) << 2), Tile::TERRAINS[near], Tile::TERRAINS[far]);
+        at += 1;
+    }
+    effects
+};
+
 /// The changing copy of a level. One serves any number of replays.
 #[derive(Default)]
 pub struct Replayer {
@@ -217,46 +269,40 @@ impl Replayer {
         rules: &Rules,
         mut on_move: impl FnMut(Direction, bool),
     ) -> Played {
-        self.tiles.clear();
-        self.tiles.extend_from_slice(level.tiles());
-        let tiles = &mut self.tiles[..];
+        // A spare row above and below lets every step look two squares ahead.
         let width = level.width();
+        self.tiles.resize(level.tiles().len() + 2 * width, Tile::WALL);
+        let tiles = &mut self.tiles[..];
+        tiles[width..][..level.tiles().len()].copy_from_slice(level.tiles());
         let offsets = [width.wrapping_neg(), width, usize::MAX, 1];
         let allowed = &actions[..actions.len().min(rules.max_steps.unwrap_or(usize::MAX))];
         let winning = if rules.win == Win::AtOnce { level.boxes() } else { usize::MAX };
 
-        let (mut player, mut home) = (level.player(), level.boxes_home());
+        let (mut player, mut home) = (width + level.player(), level.boxes_home());
         let (mut steps, mut moves, mut pushes, mut first_bump) = (0, 0, 0, None);
+        let mut is_spotless = true;
         let mut ending =
             if allowed.len() < actions.len() { Ending::StepCap } else { Ending::OutOfSteps };
         for &action in allowed {
             let direction = action.direction();
             let ahead = player.wrapping_add(offsets[direction.index()]);
-            let near = tiles[ahead];
-            let is_box = near.has(Tile::BOX);
-            // What a poor answer runs into is a coin toss, so only the first bump is a branch.
-            let moved = if is_box {
-                let beyond = ahead.wrapping_add(offsets[direction.index()]);
-                let far = tiles[beyond];
-                let pushed = action.may_push() & !far.has(Tile::WALL.with(Tile::BOX));
-                tiles[ahead] = select_unpredictable(pushed, near.without(Tile::BOX), near);
-                tiles[beyond] = select_unpredictable(pushed, far.with(Tile::BOX), far);
-                home += usize::from(pushed & far.has(Tile::GOAL));
-                home -= usize::from(pushed & near.has(Tile::GOAL));
-                pushes += usize::from(pushed);
-                pushed
-            } else {
-                action.may_walk() & !near.has(Tile::WALL)
-            };
-            if !moved & first_bump.is_none() & (action != Action::WAIT) {
-                first_bump = Some(bump(level, tiles, player, action, steps + 1));
+            let beyond = ahead.wrapping_add(offsets[direction.index()]);
+            // What a step runs into is a coin toss, so only the first bump is a branch.
+            let effect = &EFFECTS[action.kind()][tiles[ahead].terrain()][tiles[beyond].terrain()];
+            let Effect { moved, pushed, .. } = *effect;
+            (tiles[ahead], tiles[beyond]) = (effect.near, effect.far);
+            home = home.wrapping_add_signed(effect.homed.into());
+            pushes += usize::from(pushed);
+            if u8::from(moved) < u8::from(is_spotless) && action != Action::WAIT {
+                is_spotless = false;
+                first_bump = Some(bump(level, &tiles[width..], player - width, action, steps + 1));
                 if rules.blocked == Leniency::Fail {
                     ending = Ending::Blocked;
                     break;
                 }
             }
             if moved {
-                on_move(direction, is_box);
+                on_move(direction, pushed);
             }
             player = select_unpredictable(moved, ahead, player);
             moves += usize::from(moved);
@@ -267,11 +313,6 @@ impl Replayer {
             }
         }
         Played { ending, steps, moves, pushes, boxes_home: home, first_bump }
-    }
-
-    /// The squares with a box after the last replay.
-    pub fn boxes(&self) -> impl Iterator<Item = usize> {
-        (0..self.tiles.len()).filter(|&at| self.tiles[at].has(Tile::BOX))
     }
 }
 

@@ -71,36 +71,29 @@ impl<'a, T: Into<Field<'a>>> From<Option<T>> for Field<'a> {
 /// Renders rows into memory, which cannot fail. The header is [`RowFormat::header`].
 pub struct Rows<'a> {
     columns: &'a [&'a str],
-    buffer: Buffer,
-}
-
-enum Buffer {
-    Csv(Box<csv::Writer<Vec<u8>>>, csv::ByteRecord),
-    Jsonl(Vec<u8>),
+    format: RowFormat,
+    out: Vec<u8>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(format: RowFormat, columns: &'a [&'a str]) -> Self {
-        let buffer = match format {
-            RowFormat::Csv => {
-                let writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-                Buffer::Csv(Box::new(writer), csv::ByteRecord::new())
-            }
-            RowFormat::Jsonl => Buffer::Jsonl(Vec::new()),
-        };
-        Self { columns, buffer }
+        Self { columns, format, out: Vec::new() }
     }
 
     /// Adds a row: one field for each column.
     pub fn push(&mut self, fields: &[Field]) {
         debug_assert_eq!(fields.len(), self.columns.len());
-        match &mut self.buffer {
-            Buffer::Csv(writer, record) => {
-                record.clear();
-                fields.iter().for_each(|&field| push_csv_field(record, field));
-                writer.write_byte_record(record).expect("a Vec takes every write");
+        let out = &mut self.out;
+        match self.format {
+            RowFormat::Csv => {
+                for &field in fields {
+                    push_csv_field(out, field);
+                    out.push(b',');
+                }
+                out.pop();
+                out.push(b'\n');
             }
-            Buffer::Jsonl(out) => {
+            RowFormat::Jsonl => {
                 out.push(b'{');
                 for (index, (name, &field)) in self.columns.iter().zip(fields).enumerate() {
                     out.extend_from_slice(if index == 0 { b"\"" } else { b",\"" });
@@ -114,24 +107,47 @@ impl<'a> Rows<'a> {
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        match self.buffer {
-            Buffer::Csv(writer, _) => writer.into_inner().expect("a Vec takes every write"),
-            Buffer::Jsonl(out) => out,
-        }
+        self.out
     }
 }
 
-fn push_csv_field(record: &mut csv::ByteRecord, field: Field) {
+#[inline]
+fn push_csv_field(out: &mut Vec<u8>, field: Field) {
     match field {
-        Field::Count(count) => record.push_field(itoa::Buffer::new().format(count).as_bytes()),
+        Field::Count(count) => text::push_number(out, count),
         Field::Decimal(number, decimals) if number.is_finite() => {
-            record.push_field(format!("{number:.decimals$}").as_bytes());
+            out.extend_from_slice(format!("{number:.decimals$}").as_bytes());
         }
-        Field::Empty | Field::Decimal(..) => record.push_field(b""),
-        Field::Flag(flag) => record.push_field(if flag { b"true" } else { b"false" }),
-        Field::Text(text) => record.push_field(defuse(text).as_bytes()),
-        Field::Word(word) => record.push_field(word),
+        Field::Empty | Field::Decimal(..) => {}
+        Field::Flag(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
+        Field::Text(text) if is_plain(text) => out.extend_from_slice(text.as_bytes()),
+        Field::Text(text) => push_csv_text(out, text),
+        Field::Word(word) => out.extend_from_slice(word),
     }
+}
+
+/// Whether text needs no defusing, quoting or escaping, in either format. Most needs none, and the
+/// general writers would cost a cheap row more than its result does.
+#[inline]
+fn is_plain(text: &str) -> bool {
+    const PLAIN: [bool; 256] = {
+        let (mut plain, mut byte) = ([false; 256], b' ');
+        while byte <= b'~' {
+            plain[byte as usize] = !matches!(byte, b',' | b'"' | b'\\');
+            byte += 1;
+        }
+        plain
+    };
+    !text.starts_with([' ', '=', '+', '-', '@'])
+        && text.bytes().fold(true, |is_plain, byte| is_plain & PLAIN[usize::from(byte)])
+}
+
+fn push_csv_text(out: &mut Vec<u8>, text: &str) {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(&mut *out);
+    writer.write_record([defuse(text).as_bytes()]).expect("a Vec takes every write");
+    drop(writer);
+    // It went out as a record of its own, so that its closing quote is written.
+    out.pop();
 }
 
 fn push_json_value(out: &mut Vec<u8>, field: Field) {
@@ -142,6 +158,7 @@ fn push_json_value(out: &mut Vec<u8>, field: Field) {
         }
         Field::Empty | Field::Decimal(..) => out.extend_from_slice(b"null"),
         Field::Flag(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
+        Field::Text(text) if is_plain(text) => push_json_value(out, Field::Word(text.as_bytes())),
         Field::Text(text) => serde_json::to_writer(out, text).expect("a Vec takes every write"),
         Field::Word(word) => {
             out.push(b'"');
@@ -177,6 +194,19 @@ mod tests {
     #[test]
     fn csv_keeps_text_as_text() {
         assert_eq!(rendered(RowFormat::Csv), "a,b,c,d,e\n\"'=1,\"\"2\"\"\\u{1b}\",,7,-0.50,ok\n");
+    }
+
+    #[test]
+    fn plain_text_is_what_the_general_writers_leave_alone() {
+        let characters = (0..=0xA0).filter_map(char::from_u32);
+        for text in characters.flat_map(|c| [format!("{c}=a"), format!("a{c}")]) {
+            let (mut quick, mut general) = (Vec::new(), Vec::new());
+            push_csv_field(&mut quick, Field::Text(&text));
+            push_csv_text(&mut general, &text);
+            push_json_value(&mut quick, Field::Text(&text));
+            serde_json::to_writer(&mut general, &text).unwrap();
+            assert_eq!(quick, general, "{text:?}");
+        }
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::board::level::Level;
 use crate::replay::levels::Rules;
 use crate::report::Field::{self, Empty};
 use crate::solve::boxes::{self, Limit, Outcome};
-use crate::text::{counted, printable};
+use crate::text::{printable, push_number};
 
 /// The last four are there only with `--optimal`.
 const COLUMNS: [&str; 14] = [
@@ -136,10 +136,10 @@ impl<'a> Sheet<'a> {
 
         if let Some(out) = &mut results.judge {
             start_line(out, place, verdict as usize);
-            let (moves, pushes) =
-                (counted(played.moves as u64, "move"), counted(played.pushes as u64, "push"));
-            let _ =
-                write!(out, "{moves}, {pushes}, {} of {} home", played.boxes_home, level.boxes());
+            push_counted(out, played.moves, [" move, ", " moves, "]);
+            push_counted(out, played.pushes, [" push, ", " pushes, "]);
+            push_counted(out, played.boxes_home, [" of "; 2]);
+            push_counted(out, level.boxes(), [" box home", " boxes home"]);
             let _ = match remark {
                 Some((_, measure, Some(best), Some(0))) => {
                     write!(out, "; fewest {measure} {best}, matched")
@@ -151,11 +151,14 @@ impl<'a> Sheet<'a> {
                 Some((solver, ..)) => write!(out, "; solver: {solver}"),
                 None => Ok(()),
             };
-            let _ = match bad_step {
-                Some(step) => writeln!(out, "; step {step}: {reason}"),
-                None if reason.is_empty() => writeln!(out),
-                None => writeln!(out, "; {reason}"),
-            };
+            if let Some(step) = bad_step {
+                out.extend_from_slice(b"; step ");
+                push_counted(out, step, [": "; 2]);
+            } else if !reason.is_empty() {
+                out.extend_from_slice(b"; ");
+            }
+            out.extend_from_slice(reason.as_bytes());
+            out.push(b'\n');
         }
         let counts = [
             played.steps.into(),
@@ -190,10 +193,20 @@ impl<'a> Sheet<'a> {
 }
 
 fn start_line(out: &mut Vec<u8>, place: Place, verdict: usize) {
-    let _ = match place.id {
-        "" => write!(out, "answer {}: {}: ", place.case, VERDICTS[verdict]),
-        id => write!(out, "level {}: {}: ", printable(id), VERDICTS[verdict]),
-    };
+    if place.id.is_empty() {
+        out.extend_from_slice(b"answer ");
+        push_number(out, place.case);
+    } else {
+        out.extend_from_slice(b"level ");
+        out.extend_from_slice(printable(place.id).as_bytes());
+    }
+    [": ", VERDICTS[verdict], ": "].iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
+}
+
+#[inline]
+fn push_counted(out: &mut Vec<u8>, count: usize, [one, many]: [&str; 2]) {
+    push_number(out, count as u64);
+    out.extend_from_slice(if count == 1 { one } else { many }.as_bytes());
 }
 
 #[inline]

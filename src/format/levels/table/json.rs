@@ -82,12 +82,66 @@ impl Json {
     #[inline]
     pub fn fields<'a>(&self, record: &'a str) -> Result<Record<'a>, String> {
         let mut fields = [None; 4];
+        match self.skim(record, 0, &mut fields) {
+            Some(end) if end == record.len() => Ok(fields),
+            _ => self.parse(record),
+        }
+    }
+
+    /// The quick way through an object as programs write it: plain keys, and no lists. Returns where
+    /// it ends. It leaps from quote to quote, so it lets a bad escape pass in a field nobody reads.
+    fn skim<'a>(&self, record: &'a str, mut at: usize, fields: &mut Record<'a>) -> Option<usize> {
+        let bytes = record.as_bytes();
+        let after = |at: usize, byte: u8| {
+            (*bytes.get(at)? == byte)
+                .then(|| at + 1 + usize::from(bytes.get(at + 1) == Some(&b' ')))
+        };
+        at = after(at, b'{')?;
+        loop {
+            let key = bytes[at..].strip_prefix(b"\"")?;
+            let key = &key[..key.iter().position(|&byte| matches!(byte, b'"' | b'\\'))?];
+            at += key.len() + 2;
+            let start = after(at, b':').filter(|_| bytes[at - 1] == b'"')?;
+            let wanted = self.0.iter().find(|(known, _)| known.as_bytes() == key);
+            at = match wanted {
+                Some((_, Wanted::Inside(json))) => json.skim(record, start, fields)?,
+                _ => start + scalar_length(&bytes[start..])?,
+            };
+            if let Some((_, Wanted::Field(role))) = wanted {
+                fields[*role as usize] = Some(Value::Json(record.get(start..at)?));
+            }
+            match after(at, b',') {
+                Some(next) => at = next,
+                None => return (bytes.get(at) == Some(&b'}')).then_some(at + 1),
+            }
+        }
+    }
+
+    pub(super) fn parse<'a>(&self, record: &'a str) -> Result<Record<'a>, String> {
+        let mut fields = [None; 4];
         let mut parser = Deserializer::from_str(
             record.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1A'),
         );
         let parsed = Picker(self, &mut fields).deserialize(&mut parser).and_then(|()| parser.end());
         parsed.map_err(|fault| format!("broken JSON: {}", describe(&fault)))?;
         Ok(fields)
+    }
+}
+
+/// The length of the string or whole number that `bytes` starts with.
+#[inline]
+fn scalar_length(bytes: &[u8]) -> Option<usize> {
+    match bytes {
+        [b'"', inner @ ..] => {
+            let backslashes =
+                |end: usize| inner[..end].iter().rev().take_while(|&&byte| byte == b'\\').count();
+            memchr::memchr_iter(b'"', inner)
+                .find(|&end| backslashes(end) % 2 == 0)
+                .map(|end| end + 2)
+        }
+        [b'0', ..] => Some(1),
+        [b'1'..=b'9', ..] => bytes.iter().position(|byte| !byte.is_ascii_digit()),
+        _ => None,
     }
 }
 

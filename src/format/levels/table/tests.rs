@@ -109,3 +109,33 @@ fn the_scanner_reads_what_the_csv_crate_writes_whatever_the_windows() {
     let whole = starts(Input::from_bytes("t", &text[..]).unwrap());
     assert!(whole.len() > 2 && whole == starts(Input::in_steps(&text, 997)));
 }
+
+#[test]
+fn skimming_json_equals_parsing_it() {
+    let sample = r#"{"id": 10,"out":{"x":"\\","answer": "r\"\\u\n"}, "n": 0, "file": "é"}"#;
+    let wanted = FieldNames([Some("out.answer".into()), None, None, None]);
+    let Syntax::Json(json) = Json::layout(sample.as_bytes(), &wanted, false).unwrap().syntax else {
+        panic!()
+    };
+    let (mut dice, mut valid) = (Dice::new(4), 0);
+    for _ in 0..20_000 {
+        let mut record: Vec<char> = sample.chars().collect();
+        for _ in 0..dice.below(3) {
+            let (at, other) = (dice.below(record.len()), dice.below(record.len()));
+            match dice.below(3) {
+                0 => drop(record.remove(at)),
+                1 => record.insert(at, record[other]),
+                _ => record.truncate(at + 1),
+            }
+        }
+        let record = String::from_iter(record);
+        match json.parse(&record) {
+            Err(fault) if fault.contains("invalid escape") => {}
+            parsed => {
+                valid += usize::from(parsed.is_ok());
+                assert_eq!(json.fields(&record), parsed, "{record}");
+            }
+        }
+    }
+    assert!(valid > 7000, "{valid}");
+}
