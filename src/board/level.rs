@@ -21,16 +21,6 @@ impl Tile {
     pub const BOX_ON_GOAL: Self = Self::BOX.with(Self::GOAL);
     pub const PLAYER_ON_GOAL: Self = Self::PLAYER.with(Self::GOAL);
 
-    /// Every mix of wall, box and goal, by [`terrain`](Self::terrain).
-    pub const TERRAINS: [Self; 8] =
-        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
-
-    /// A number below 8 for all that is here but the player.
-    #[inline]
-    pub const fn terrain(self) -> usize {
-        self.without(Self::PLAYER).0 as usize % 8
-    }
-
     /// Whether any part of `other` is here.
     #[inline]
     pub const fn has(self, other: Self) -> bool {
@@ -104,6 +94,42 @@ pub struct Level {
     player: usize,
     boxes: usize,
     boxes_home: usize,
+    miniature: Option<Miniature>,
+}
+
+/// A level of up to 10×10 without its edge, as sets of squares: eight bits to a row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Miniature {
+    pub floor: u64,
+    pub goals: u64,
+    pub boxes: u64,
+    pub player: u64,
+}
+
+impl Miniature {
+    fn of(width: usize, tiles: &[Tile]) -> Option<Self> {
+        let height = tiles.len() / width;
+        if !(3..=10).contains(&width) || !(3..=10).contains(&height) {
+            return None;
+        }
+        let mut sets = Self::default();
+        for (row, tiles) in tiles.chunks_exact(width).skip(1).take(height - 2).enumerate() {
+            let inner = tiles[1..width - 1].iter().rev();
+            let bytes = inner.fold(u64::from_ne_bytes([Tile::WALL.0; 8]), |bytes, tile| {
+                bytes << 8 | u64::from(tile.0)
+            });
+            // The product gathers one bit of each byte in the top byte.
+            let with = |bytes: u64, part: Tile| {
+                let bits = bytes >> part.0.trailing_zeros() & u64::from_ne_bytes([1; 8]);
+                (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * row)
+            };
+            sets.floor |= with(!bytes, Tile::WALL);
+            sets.goals |= with(bytes, Tile::GOAL);
+            sets.boxes |= with(bytes, Tile::BOX);
+            sets.player |= with(bytes, Tile::PLAYER);
+        }
+        Some(sets)
+    }
 }
 
 impl Level {
@@ -123,7 +149,11 @@ impl Level {
         let boxes_home = count(|tile| tile == Tile::BOX_ON_GOAL);
         let players = count(|tile| tile.has(Tile::PLAYER));
         let player = tiles.iter().position(|tile| tile.has(Tile::PLAYER)).ok_or(Flaw::NoPlayer)?;
-        let level = Self { tiles: tiles.into(), width, player, boxes, boxes_home };
+        let is_whole = |sets: &Miniature| {
+            [sets.boxes, sets.goals].map(|set| set.count_ones() as usize) == [boxes, goals]
+        };
+        let miniature = Miniature::of(width, &tiles).filter(is_whole);
+        let level = Self { tiles: tiles.into(), width, player, boxes, boxes_home, miniature };
 
         if players > 1
             && let Some(second) =
@@ -170,6 +200,11 @@ impl Level {
     #[inline]
     pub fn boxes_home(&self) -> usize {
         self.boxes_home
+    }
+
+    #[inline]
+    pub fn miniature(&self) -> Option<Miniature> {
+        self.miniature
     }
 
     pub fn starts_solved(&self) -> bool {

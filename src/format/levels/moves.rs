@@ -81,13 +81,13 @@ fn meanings(letter_case: LetterCase) -> &'static [Action; 256] {
     }
 }
 
-/// Keeps the letters that are moves and drops all else, without a branch.
+/// Keeps the letters that are moves and drops all else.
 fn sift(text: &[u8], rules: &Rules, actions: &mut Vec<Action>) {
     let meanings = meanings(rules.letter_case);
-    actions.resize(text.len(), Action::WAIT);
-    let mut kept = 0;
-    for &byte in text {
-        let action = meanings[usize::from(byte)];
+    actions.extend(text.iter().map(|&byte| meanings[usize::from(byte)]));
+    let Some(mut kept) = actions.iter().position(|&action| action == Action::WAIT) else { return };
+    for index in kept..actions.len() {
+        let action = actions[index];
         actions[kept] = action;
         kept += usize::from(action != Action::WAIT);
     }

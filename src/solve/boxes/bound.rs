@@ -26,6 +26,12 @@ pub struct Few {
 
 impl Few {
     pub const MOST: usize = 4;
+    const PADDING: [[i32; 4]; 4] = [
+        [0, NEVER, NEVER, NEVER],
+        [NEVER, 0, NEVER, NEVER],
+        [NEVER, NEVER, 0, NEVER],
+        [NEVER, NEVER, NEVER, 0],
+    ];
 
     pub fn new(floor: &Floor) -> Self {
         let zones = Zones::new(floor);
@@ -41,15 +47,16 @@ impl Few {
 }
 
 impl Bound for Few {
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, boxes: &[Cell], player: Cell) {
-        self.others = matching::of_the_others(std::array::from_fn(|slot| match boxes.get(slot) {
-            Some(&cell) => self.distances[self.zones.of(cell, player)],
-            None => std::array::from_fn(|goal| if goal == slot { 0 } else { NEVER }),
-        }));
+        let mut rows = Self::PADDING;
+        for (row, &cell) in rows.iter_mut().zip(boxes) {
+            *row = self.distances[self.zones.of(cell, player)];
+        }
+        self.others = matching::of_the_others(rows);
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, slot: usize, to: Cell, player: Cell) -> i32 {
         let (own, others) = (&self.distances[self.zones.of(to, player)], &self.others[slot % 4]);
         let total = |goal: usize| own[goal] + others[goal];

@@ -43,11 +43,16 @@ pub struct Frontier {
 }
 
 impl Frontier {
-    pub fn new(first: u32) -> Self {
+    pub fn new() -> Self {
         let mut links = Vec::with_capacity(2048);
         links.push(Link::default());
         let buckets = vec![[END; 2]; 128];
-        Self { links, spare: END, buckets, first, second: 0, waiting: 0, due: 0 }
+        Self { links, spare: END, buckets, first: 0, second: 0, waiting: 0, due: 0 }
+    }
+
+    /// Lets the estimates of an empty frontier start again from 0.
+    pub fn rewind(&mut self) {
+        (self.first, self.second) = (0, 0);
     }
 
     pub fn bytes(&self) -> usize {
@@ -78,7 +83,7 @@ impl Frontier {
     }
 
     /// The latest of the candidates with the least estimate.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<Candidate> {
         if self.due == 0 {
             self.advance()?;

@@ -2,7 +2,7 @@
 
 /// For each of four rows and each column, the cheapest assignment of the other rows to the other
 /// columns. No branches.
-#[inline]
+#[inline(always)]
 pub fn of_the_others([a, b, c, d]: [[i32; 4]; 4]) -> [[i32; 4]; 4] {
     let pair = |x: [i32; 4], y: [i32; 4], i: usize, j: usize| (x[i] + y[j]).min(x[j] + y[i]);
     let trio = |one: [i32; 4], x, y| {

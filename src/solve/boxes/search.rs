@@ -3,6 +3,8 @@
 //! A push is queued unseen, and looked up only when its turn comes: most never get one. Both bounds
 //! are consistent, so the first way to reach a position is the best and the store is never revised.
 
+use std::hint::select_unpredictable;
+
 use super::bound::Bound;
 use super::distance::NEVER;
 use super::drift::Drift;
@@ -10,74 +12,168 @@ use super::floor::{Cell, Floor};
 use super::freeze::Freeze;
 use super::frontier::{Candidate, Frontier};
 use super::store::{NodeId, Packing, Store};
-use super::walk::{Stepper, Walker};
-use super::{Limit, MEMORY_CAP, Outcome, Settings, Solution};
+use super::walk::{Push, Stepper, Walker};
+use super::{Limit, MEMORY_CAP, Measure, Outcome, Settings, Solution};
 use crate::board::Direction;
 
 /// Handling this many cells or boxes one by one costs as much of the budget as a node.
 const CELLS_PER_NODE: u64 = 256;
 
+/// Passes under a ceiling are tried only until this many nodes are spent.
+const NODES_FOR_CEILINGS: u64 = 1024;
+
 pub fn search<P: Packing>(
     floor: &Floor,
-    mut walker: impl Walker,
+    walker: impl Walker,
     packing: P,
-    mut bound: impl Bound,
-    Settings { measure, budget }: Settings,
+    bound: impl Bound,
+    settings: Settings,
 ) -> Outcome {
-    let mut drift = Drift::new(floor);
-    let mut freeze = Freeze::new(floor);
-    let mut store = Store::new(packing);
-    let mut work_left = budget.saturating_mul(CELLS_PER_NODE);
-
-    let mut boxes = floor.boxes.clone();
-    let mut packed = vec![P::Unit::default(); store.packing.units()];
-    let packed = &mut packed[..store.packing.units()];
-    store.packing.pack(&boxes, packed);
-    let mut pushes = Vec::with_capacity(4 * boxes.len());
-    let mut frontier = Frontier::new(0);
-    // The start is a push that moves nothing.
-    let mut last = Candidate { from: floor.player, to: floor.player, ..Candidate::default() };
-
+    let (drift, freeze, store) = (Drift::new(floor), Freeze::new(floor), Store::new(packing));
+    let mut search = Search {
+        floor,
+        settings,
+        walker,
+        bound,
+        drift,
+        freeze,
+        store,
+        frontier: Frontier::new(),
+        work: 0,
+    };
+    // On small levels the bound on pushes is exact or nearly so, and half of all pushes exceed it.
+    // A pass that drops those unqueued is much cheaper, and one that finds nothing ends soon.
+    let mut ceiling = 0;
     loop {
-        let player = last.from;
-        let mut work = packed.len() as u64 - 1;
-        if let Some(id) = store.insert(packed, player, last.parent) {
-            store.packing.unpack(packed, &mut boxes);
-            if boxes.last().is_some_and(|&cell| floor.is_goal(cell)) {
-                let path = retrace(floor, &store, id);
-                return Outcome::Solved(Solution { path, pushes: last.pushes, moves: last.moves });
-            }
-            work += CELLS_PER_NODE;
-            if !freeze.is_deadlock(&boxes, last.to) {
-                work += walker.pushes(&boxes, player, &mut pushes) as u64;
-                bound.enter(&boxes, player);
-                drift.enter(&boxes);
-                for push in &pushes {
-                    let (slot, to) = (usize::from(push.slot), push.to);
-                    let from = boxes[slot];
-                    let pushes_left @ ..NEVER = bound.after(slot, to, from) else { continue };
-                    let pushes_left = pushes_left as u32;
-                    let (pushes, moves) = (last.pushes + 1, last.moves + u32::from(push.walk) + 1);
-                    let moves_left = pushes_left + drift.at(push.behind);
-                    let estimate = measure.rank(pushes + pushes_left, moves + moves_left);
-                    let candidate = Candidate { parent: id, from, to, pushes, moves };
-                    if frontier.push(estimate, candidate).is_none() {
-                        return Outcome::GaveUp(Limit::Memory);
-                    }
+        if settings.measure == Measure::Moves || search.work > NODES_FOR_CEILINGS * CELLS_PER_NODE {
+            ceiling = u32::MAX;
+        }
+        match search.pass(ceiling) {
+            Ok(Pass::Solved(solution)) => return Outcome::Solved(solution),
+            Ok(Pass::Exhausted { least_dropped: Some(least) }) => ceiling = least,
+            Ok(Pass::Exhausted { least_dropped: None }) => return Outcome::Impossible,
+            Err(limit) => return Outcome::GaveUp(limit),
+        }
+    }
+}
+
+enum Pass {
+    Solved(Solution),
+    /// With the least estimate of pushes that was over the ceiling.
+    Exhausted {
+        least_dropped: Option<u32>,
+    },
+}
+
+struct Search<'a, W, P: Packing, B> {
+    floor: &'a Floor,
+    settings: Settings,
+    walker: W,
+    bound: B,
+    drift: Drift,
+    freeze: Freeze<'a>,
+    store: Store<P>,
+    frontier: Frontier,
+    /// In cells.
+    work: u64,
+}
+
+impl<W: Walker, P: Packing, B: Bound> Search<'_, W, P, B> {
+    /// Finds the best solution of at most `ceiling` pushes.
+    fn pass(&mut self, ceiling: u32) -> Result<Pass, Limit> {
+        self.store.clear();
+        self.frontier.rewind();
+        let most_work = self.settings.budget.saturating_mul(CELLS_PER_NODE);
+        let mut boxes = self.floor.boxes.clone();
+        let mut packed = vec![P::Unit::default(); self.store.packing.units()];
+        let packed = &mut packed[..self.store.packing.units()];
+        self.store.packing.pack(&boxes, packed);
+        let mut pushes = Vec::with_capacity(4 * boxes.len());
+        let mut least_dropped = u32::MAX;
+        // The start is a push that moves nothing.
+        let mut last =
+            Candidate { from: self.floor.player, to: self.floor.player, ..Candidate::default() };
+        loop {
+            self.work += packed.len() as u64 - 1;
+            if let Some(id) = self.store.insert(packed, last.from, last.parent) {
+                self.store.packing.unpack(packed, &mut boxes);
+                if boxes.last().is_some_and(|&cell| self.floor.is_goal(cell)) {
+                    let path = retrace(self.floor, &self.store, id);
+                    return Ok(Pass::Solved(Solution {
+                        path,
+                        pushes: last.pushes,
+                        moves: last.moves,
+                    }));
+                }
+                self.work += CELLS_PER_NODE;
+                if !self.freeze.is_deadlock(&boxes, last.to) {
+                    self.work += self.walker.pushes(&boxes, last.from, &mut pushes) as u64;
+                    least_dropped =
+                        least_dropped.min(self.queue(id, last, &boxes, &pushes, ceiling)?);
                 }
             }
+            let Some(next) = self.frontier.pop() else {
+                return Ok(Pass::Exhausted {
+                    least_dropped: Some(least_dropped).filter(|&least| least < u32::MAX),
+                });
+            };
+            if self.work > most_work {
+                return Err(Limit::Budget(self.settings.budget));
+            }
+            if self.store.bytes() + self.frontier.bytes() > MEMORY_CAP {
+                return Err(Limit::Memory);
+            }
+            last = next;
+            packed.copy_from_slice(self.store.boxes(last.parent));
+            self.store.packing.shift(packed, last.from, last.to);
         }
-        let Some(next) = frontier.pop() else { return Outcome::Impossible };
-        if work > work_left {
-            return Outcome::GaveUp(Limit::Budget(budget));
+    }
+
+    /// Queues the pushes from the node that `last` led to. Returns the least estimate that it dropped.
+    #[inline(always)]
+    fn queue(
+        &mut self,
+        parent: NodeId,
+        last: Candidate,
+        boxes: &[Cell],
+        open: &[Push],
+        ceiling: u32,
+    ) -> Result<u32, Limit> {
+        self.bound.enter(boxes, last.from);
+        self.drift.enter(boxes);
+        let (pushes, mut least_dropped) = (last.pushes + 1, u32::MAX);
+        for group in open.chunks(16) {
+            // Which pushes are worth a place is a coin toss, so choose them without branching.
+            let (mut bounds, mut kept) = ([0; 16], 0_u32);
+            for (index, (push, bound)) in group.iter().zip(&mut bounds).enumerate() {
+                let slot = usize::from(push.slot);
+                *bound = self.bound.after(slot, push.to, boxes[slot]) as u32;
+                let (is_alive, is_low) = (*bound < NEVER as u32, pushes + *bound <= ceiling);
+                kept |= u32::from(is_alive & is_low) << index;
+                least_dropped = least_dropped.min(select_unpredictable(
+                    is_alive & !is_low,
+                    pushes + *bound,
+                    u32::MAX,
+                ));
+            }
+            while kept != 0 {
+                let index = kept.trailing_zeros() as usize % 16;
+                kept &= kept - 1;
+                let (push, pushes_left) = (group[index], bounds[index]);
+                let moves = last.moves + self.walker.walk(push) + 1;
+                let moves_left = pushes_left + self.drift.at(push.behind);
+                let estimate = self.settings.measure.rank(pushes + pushes_left, moves + moves_left);
+                let candidate = Candidate {
+                    parent,
+                    from: boxes[usize::from(push.slot)],
+                    to: push.to,
+                    pushes,
+                    moves,
+                };
+                self.frontier.push(estimate, candidate).ok_or(Limit::Memory)?;
+            }
         }
-        if store.bytes() + frontier.bytes() > MEMORY_CAP {
-            return Outcome::GaveUp(Limit::Memory);
-        }
-        work_left -= work;
-        last = next;
-        packed.copy_from_slice(store.boxes(last.parent));
-        store.packing.shift(packed, last.from, last.to);
+        Ok(least_dropped)
     }
 }
 

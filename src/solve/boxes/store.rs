@@ -98,6 +98,14 @@ impl<P: Packing> Store<P> {
         Self { packing, nodes: Vec::with_capacity(ROOM), boxes, slots: vec![0; 4 * ROOM] }
     }
 
+    pub fn clear(&mut self) {
+        if !self.nodes.is_empty() {
+            self.nodes.clear();
+            self.boxes.clear();
+            self.slots.fill(0);
+        }
+    }
+
     /// The bytes in use. The table counts with the one that it will grow into.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.nodes[..])
@@ -116,7 +124,7 @@ impl<P: Packing> Store<P> {
     }
 
     /// `None` if the position is there already.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, boxes: &[P::Unit], player: Cell, parent: NodeId) -> Option<NodeId> {
         let mix = |hash: u64, unit: u64| {
             let product = u128::from(hash ^ unit) * 0x9E37_79B9_7F4A_7C15;

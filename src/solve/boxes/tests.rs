@@ -113,10 +113,15 @@ fn the_walkers_agree_on_more_boxes_than_one_word_of_lanes() {
     for _ in 0..100 {
         let level = dice.solvable(11, 11, 24, 5, 200);
         let Some(floor) = Floor::new(&level) else { continue };
-        let (mut by_words, mut by_cells) = (Vec::new(), Vec::new());
-        Bitboard::<u128>::new(&floor).unwrap().pushes(&floor.boxes, floor.player, &mut by_words);
-        Stepper::new(&floor).pushes(&floor.boxes, floor.player, &mut by_cells);
-        assert_eq!(by_words, by_cells);
+        let list = |walker: &mut dyn Walker| {
+            let mut pushes = Vec::new();
+            walker.pushes(&floor.boxes, floor.player, &mut pushes);
+            pushes.into_iter().map(|push| (push, walker.walk(push))).collect::<Vec<_>>()
+        };
+        assert_eq!(
+            list(&mut Bitboard::<u128>::new(&floor).unwrap()),
+            list(&mut Stepper::new(&floor))
+        );
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where the player can walk between pushes, and so which pushes come next.
 
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
 use super::floor::{Cell, Floor};
@@ -13,14 +14,15 @@ pub struct Push {
     pub to: Cell,
     /// Where the player stands to push.
     pub behind: Cell,
-    /// The steps of the shortest walk there.
-    pub walk: u16,
 }
 
 pub trait Walker {
     /// Lists each push onto a live cell, by box and then by direction. Returns how many cells it
     /// had to visit one by one.
     fn pushes(&mut self, boxes: &[Cell], player: Cell, pushes: &mut Vec<Push>) -> usize;
+
+    /// The steps of the shortest walk to the place of one of the pushes last listed.
+    fn walk(&self, push: Push) -> u32;
 }
 
 /// A machine word used as a set of squares.
@@ -51,6 +53,7 @@ pub struct Bitboard<W> {
     lanes: Vec<[Lane<W>; 4]>,
     /// The squares within 0, 1, 2, ... steps.
     rings: [W; 128],
+    depth: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -97,12 +100,13 @@ impl<W: Word> Bitboard<W> {
             lanes: (0..floor.live as Cell).map(lanes).collect(),
             bits,
             rings: [none; 128],
+            depth: 0,
         })
     }
 }
 
 impl<W: Word> Walker for Bitboard<W> {
-    #[inline]
+    #[inline(always)]
     fn pushes(&mut self, boxes: &[Cell], player: Cell, pushes: &mut Vec<Push>) -> usize {
         let none = W::from(0);
         let taken = boxes.iter().fold(none, |set, &cell| set | self.bits[usize::from(cell)]);
@@ -120,6 +124,7 @@ impl<W: Word> Walker for Bitboard<W> {
             depth += 1;
         }
 
+        self.depth = depth;
         pushes.clear();
         for (slots, group) in (0..).step_by(16).zip(boxes.chunks(16)) {
             // Which pushes are open is a coin toss, so gather them without branching.
@@ -134,15 +139,22 @@ impl<W: Word> Walker for Bitboard<W> {
                 let index = open.trailing_zeros() as usize;
                 open &= open - 1;
                 let lane = &self.lanes[usize::from(group[index / 4])][index % 4];
-                let walk = self.rings[..depth].partition_point(|&ring| ring & lane.behind == none);
-                pushes.push(Push {
-                    slot: slots + index as u16 / 4,
-                    walk: walk as u16,
-                    ..lane.push
-                });
+                pushes.push(Push { slot: slots + index as u16 / 4, ..lane.push });
             }
         }
         0
+    }
+
+    #[inline(always)]
+    fn walk(&self, push: Push) -> u32 {
+        let behind = self.bits[usize::from(push.behind)];
+        // A binary search for the first ring with the square, of a length that the CPU can foresee.
+        let skip = |steps: usize, leap: usize| {
+            let ring = self.rings[(steps + leap - 1).min(self.depth) % 128];
+            select_unpredictable(ring & behind == W::from(0), steps + leap, steps)
+        };
+        let far = if self.depth < 16 { 0 } else { [64, 32, 16].into_iter().fold(0, skip) };
+        [8, 4, 2, 1].into_iter().fold(far, skip) as u32
     }
 }
 
@@ -180,7 +192,7 @@ impl<'a> Stepper<'a> {
         mut to: Cell,
         out: &mut Vec<Direction>,
     ) {
-        self.mark(boxes, BLOCKED);
+        self.start(boxes);
         self.wanted[usize::from(to)] = true;
         self.flood(from, 1);
         self.wanted[usize::from(to)] = false;
@@ -191,7 +203,7 @@ impl<'a> Stepper<'a> {
             out.push(back.opposite());
             to = self.floor.step(to, back);
         }
-        self.forget(boxes);
+        self.mark(boxes, UNSEEN);
     }
 
     fn mark(&mut self, cells: &[Cell], steps: u16) {
@@ -221,16 +233,18 @@ impl<'a> Stepper<'a> {
         self.seen = seen;
     }
 
-    fn forget(&mut self, boxes: &[Cell]) {
-        for &cell in self.queue[..self.seen].iter().chain(boxes) {
+    /// Forgets the last walk, and puts down the boxes for the next.
+    fn start(&mut self, boxes: &[Cell]) {
+        for &cell in &self.queue[..self.seen] {
             self.steps[usize::from(cell)] = UNSEEN;
         }
+        self.mark(boxes, BLOCKED);
     }
 }
 
 impl Walker for Stepper<'_> {
     fn pushes(&mut self, boxes: &[Cell], player: Cell, pushes: &mut Vec<Push>) -> usize {
-        self.mark(boxes, BLOCKED);
+        self.start(boxes);
         pushes.clear();
         let mut wanted = 0;
         for (slot, &cell) in (0..).zip(boxes) {
@@ -241,17 +255,20 @@ impl Walker for Stepper<'_> {
                 if self.floor.is_live(to) && is_free(to) && is_free(behind) {
                     let known = std::mem::replace(&mut self.wanted[usize::from(behind)], true);
                     wanted += usize::from(!known);
-                    pushes.push(Push { slot, to, behind, walk: UNSEEN });
+                    pushes.push(Push { slot, to, behind });
                 }
             }
         }
         self.flood(player, wanted);
-        pushes.retain_mut(|push| {
+        self.mark(boxes, UNSEEN);
+        pushes.retain(|push| {
             self.wanted[usize::from(push.behind)] = false;
-            push.walk = self.steps[usize::from(push.behind)];
-            push.walk != UNSEEN
+            self.steps[usize::from(push.behind)] != UNSEEN
         });
-        self.forget(boxes);
         self.seen + boxes.len()
+    }
+
+    fn walk(&self, push: Push) -> u32 {
+        self.steps[usize::from(push.behind)].into()
     }
 }
