@@ -16,6 +16,9 @@ pub mod draw;
 pub mod error;
 #[doc(hidden)]
 pub mod format;
+#[cfg(target_os = "linux")]
+#[doc(hidden)]
+pub mod grade;
 #[doc(hidden)]
 pub mod input;
 #[doc(hidden)]

@@ -2,7 +2,11 @@
 
 mod check;
 mod flags;
+#[cfg(target_os = "linux")]
+mod grade;
 mod level_flags;
+#[cfg(target_os = "linux")]
+mod limits;
 mod progress;
 mod run;
 mod show;
@@ -34,6 +38,8 @@ enum Command {
     Validate(validate::Args),
     Check(check::Args),
     Show(show::Args),
+    #[cfg(target_os = "linux")]
+    Grade(grade::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -43,6 +49,8 @@ pub fn main() -> ExitCode {
         Command::Validate(args) => validate::run(&args),
         Command::Check(args) => Ok(check::run(&args)),
         Command::Show(args) => show::run(&args),
+        #[cfg(target_os = "linux")]
+        Command::Grade(args) => grade::run(&args),
     };
     signals::obey_deferred();
     result.unwrap_or_else(|error| {

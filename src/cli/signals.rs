@@ -31,7 +31,6 @@ mod unix {
 
     /// From now on a first signal only sets [`interrupt::requested`], so that the command can clean
     /// up and return. A second one still ends the process at once.
-    #[allow(dead_code)]
     pub fn defer() {
         IS_DEFERRED.store(true, SeqCst);
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct Outcome {
     pub ending: Ending,
     pub usage: Usage,
-    /// Standard output, cut at the output limit.
+    /// Standard output, or only its start if it broke the output limit.
     pub stdout: Vec<u8>,
     /// The start and the end of standard error, a few KiB of each.
     pub stderr: String,

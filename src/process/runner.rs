@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::confine::landlock_abi;
 use super::link::{Helper, Report, Request};
 use super::memory_file::Stdout;
-use super::{Command, Limits, Outcome, Stdin, sys};
+use super::{Command, Ending, Limit, Limits, Outcome, Stdin, sys};
 use crate::interrupt;
 
 /// Runs one program at a time. Give each thread its own and keep it: the first run starts a helper.
@@ -81,7 +81,9 @@ impl Session {
         // The signal may have reached the program too, so this run says nothing about it.
         stop_if_interrupted()?;
         let Report { ending, usage, stderr, .. } = channel.receive_reply()?;
-        Ok(Outcome { ending, usage, stdout: stdout.into_bytes(limits.output)?, stderr })
+        // The start of a flood tells as much as the whole.
+        let kept = if ending == Ending::Exceeded(Limit::Output) { 1 << 16 } else { u64::MAX };
+        Ok(Outcome { ending, usage, stdout: stdout.into_bytes(limits.output.min(kept))?, stderr })
     }
 }
 

@@ -79,7 +79,9 @@ impl Watch<'_> {
             }
             if Instant::now() >= next_look {
                 if let Some(limit) = self.look(usage)? {
-                    return Ok(Some(limit));
+                    // The clock may have run on while a look was held up, and the child be done.
+                    let [ended] = sys::readable([child.ended.as_fd()], Duration::ZERO)?;
+                    return Ok(Some(limit).filter(|&limit| !(ended && limit == Limit::Wall)));
                 }
                 next_look = Instant::now() + INTERVAL;
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 const VERSION: u32 = 1;
 
@@ -12,7 +12,7 @@ const PLACEHOLDERS: [&str; 8] =
     ["tool", "bin", "build", "program", "main", "sources", "class", "heap"];
 
 /// One table of a languages file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Language {
     #[serde(skip)]
@@ -94,6 +94,12 @@ impl Languages {
 }
 
 impl Language {
+    /// All that decides how a source behaves under this memory limit, as text to compare.
+    pub fn recipe(&self, memory: u64) -> String {
+        let recipe = format!("{:?}", (&self.tool, &self.compile, &self.run, &self.env, &self.read));
+        recipe.replace("{heap}", &memory.to_string())
+    }
+
     /// Whether files are named after the classes in them, as Java demands.
     pub(super) fn runs_a_class(&self) -> bool {
         self.run.iter().any(|word| word.contains("{class}"))

@@ -14,5 +14,5 @@ mod toolchain;
 
 pub use language::{Language, Languages, LanguagesError};
 pub use run::{Fault, FaultKind, Program, Run};
-pub use source::{Source, SourceFile, files_under};
+pub use source::{Source, SourceFile, files_under, is_litter};
 pub use toolbox::{BuildError, Sandbox, Toolbox};

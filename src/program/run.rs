@@ -78,21 +78,8 @@ impl Program {
 
     fn fault(&self, ending: Ending, stderr: &str, limits: &Limits) -> Fault {
         use FaultKind::*;
-        let mib = |bytes: u64| format!("{} MiB", bytes as f64 / MIB as f64);
-        let (cpu, wall) = (limits.cpu.as_secs_f64(), limits.wall.as_secs_f64());
         let (kind, reason) = match ending {
-            Ending::Exceeded(limit) => match limit {
-                Limit::Cpu => (Time, format!("used more than {cpu} s of CPU time")),
-                Limit::Wall => (Time, format!("was still asleep or waiting after {wall} s")),
-                Limit::Memory => {
-                    (Memory, format!("used more than {} of memory", mib(limits.memory)))
-                }
-                Limit::Output => (Output, format!("printed more than {}", mib(limits.output))),
-                Limit::Disk => (Output, ending.to_string()),
-                Limit::Tasks => {
-                    (Crash, format!("had more than {} processes and threads", limits.tasks))
-                }
-            },
+            Ending::Exceeded(limit) => return Fault::exceeded(limit, limits),
             _ if self.out_of_memory.iter().any(|words| stderr.contains(words)) => {
                 (Memory, format!("asked for more memory than fits in {}", mib(limits.memory)))
             }
@@ -111,6 +98,28 @@ impl Program {
     fn static_size_over(&self, limits: &Limits) -> Option<u64> {
         elf::static_size(self.command.argv.first()?.as_ref()).filter(|&size| size > limits.memory)
     }
+}
+
+impl Fault {
+    pub fn exceeded(limit: Limit, limits: &Limits) -> Self {
+        use FaultKind::*;
+        let (cpu, wall) = (limits.cpu.as_secs_f64(), limits.wall.as_secs_f64());
+        let (kind, reason) = match limit {
+            Limit::Cpu => (Time, format!("used more than {cpu} s of CPU time")),
+            Limit::Wall => (Time, format!("was still asleep or waiting after {wall} s")),
+            Limit::Memory => (Memory, format!("used more than {} of memory", mib(limits.memory))),
+            Limit::Output => (Output, format!("printed more than {}", mib(limits.output))),
+            Limit::Disk => (Output, Ending::Exceeded(limit).to_string()),
+            Limit::Tasks => {
+                (Crash, format!("had more than {} processes and threads", limits.tasks))
+            }
+        };
+        Self { kind, reason }
+    }
+}
+
+fn mib(bytes: u64) -> String {
+    format!("{} MiB", bytes as f64 / MIB as f64)
 }
 
 /// The line of a crash report that says what happened, rather than where.

@@ -1,5 +1,7 @@
 //! The files that make up one program, and which of them is the program.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
@@ -88,6 +90,34 @@ impl<'a> Source<'a> {
         [&self.main].into_iter().chain(&self.modules).chain(&self.others)
     }
 
+    /// Whether the files hold no other program: every module is mentioned by another file, and
+    /// any executable looks built from the main one.
+    pub fn is_alone(&self, languages: &Languages) -> bool {
+        let stem = |file: &'_ SourceFile| file.name.file_stem().unwrap_or_default().to_owned();
+        let is_built = |file: &SourceFile| {
+            languages.of(&file.name).is_none()
+                && (file.name == Path::new("a.out") || stem(file) == stem(&self.main))
+        };
+        if self.others.iter().any(|file| file.is_program(languages) && !is_built(file)) {
+            return false;
+        }
+        let mut unmentioned = HashSet::new();
+        for module in self.modules.iter().map(stem) {
+            let is_structural = ["__init__", "mod"].map(OsStr::new).contains(&&*module);
+            if module == stem(&self.main) || !is_structural && !unmentioned.insert(module) {
+                return false;
+            }
+        }
+        for file in [&self.main].into_iter().chain(&self.modules) {
+            let (own, text) = (stem(file), file.read_source().unwrap_or_default());
+            let words = text.split(|&byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(&byte));
+            for word in words.map(OsStr::from_bytes).filter(|&word| word != own) {
+                unmentioned.remove(word);
+            }
+        }
+        unmentioned.is_empty()
+    }
+
     /// Copies the files into `folder`, sources as UTF-8 and under names that their tools accept.
     pub(super) fn stage(&self, folder: &Path) -> Result<Staged, BuildError> {
         for file in &self.others {
@@ -129,6 +159,16 @@ impl SourceFile {
         Self { name: path.file_name().unwrap_or_default().into(), path: path.to_owned() }
     }
 
+    /// Whether it is a source in one of `languages`, or an executable.
+    pub fn is_program(&self, languages: &Languages) -> bool {
+        languages.of(&self.name).is_some() || self.is_executable().unwrap_or(false)
+    }
+
+    /// Judged by content, since archives and uploads lose the mode.
+    fn is_executable(&self) -> Result<bool, BuildError> {
+        self.start(4).map(|start| start == elf::MAGIC || start.starts_with(b"#!"))
+    }
+
     fn start(&self, length: u64) -> Result<Vec<u8>, BuildError> {
         let mut bytes = Vec::new();
         let read =
@@ -158,8 +198,10 @@ impl SourceFile {
 /// The file at `path`, or those under it, in order. Hidden files and tools' litter are left out,
 /// and so are links, which could point at the answers.
 pub fn files_under(path: &Path) -> io::Result<Vec<SourceFile>> {
-    if !path.metadata()?.is_dir() {
-        return Ok(vec![SourceFile::at(path)]);
+    match path.metadata()? {
+        file if file.is_file() => return Ok(vec![SourceFile::at(path)]),
+        folder if folder.is_dir() => {}
+        _ => return Err(io::Error::other("not a file or a folder")),
     }
     let (mut files, mut folders, mut seen) = (Vec::new(), vec![PathBuf::new()], 0);
     while let Some(folder) = folders.pop() {
@@ -170,16 +212,25 @@ pub fn files_under(path: &Path) -> io::Result<Vec<SourceFile>> {
                 return Err(io::Error::other(format!("more than {MOST_FILES} files")));
             }
             let (name, kind) = (folder.join(entry.file_name()), entry.file_type()?);
-            match entry.file_name().as_bytes() {
-                [b'.', ..] | b"__MACOSX" | b"__pycache__" | b"Thumbs.db" | b"desktop.ini" => {}
-                _ if kind.is_dir() => folders.push(name),
-                _ if kind.is_file() => files.push(SourceFile { name, path: entry.path() }),
-                _ => {}
+            if is_litter(&entry.file_name()) {
+                continue;
+            } else if kind.is_dir() {
+                folders.push(name);
+            } else if kind.is_file() {
+                files.push(SourceFile { name, path: entry.path() });
             }
         }
     }
     files.sort();
     Ok(files)
+}
+
+/// Whether a file or folder is hidden, or one that systems and tools leave behind.
+pub fn is_litter(name: &OsStr) -> bool {
+    matches!(
+        name.as_bytes(),
+        [b'.', ..] | b"__MACOSX" | b"__pycache__" | b"Thumbs.db" | b"desktop.ini"
+    )
 }
 
 fn is_entry(file: &SourceFile, languages: &Languages) -> Result<bool, BuildError> {
@@ -206,8 +257,7 @@ fn only_main(candidates: &[SourceFile]) -> Result<SourceFile, BuildError> {
 fn only_executable(files: &[SourceFile]) -> Result<SourceFile, BuildError> {
     let mut executables = Vec::new();
     for file in files {
-        let start = file.start(4)?;
-        if start == elf::MAGIC || start.starts_with(b"#!") {
+        if file.is_executable()? {
             executables.push(file.clone());
         }
     }

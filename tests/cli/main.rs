@@ -3,6 +3,8 @@
 mod check;
 #[cfg(target_os = "linux")]
 mod docs;
+#[cfg(target_os = "linux")]
+mod grade;
 mod run;
 #[cfg(unix)]
 mod run_io;

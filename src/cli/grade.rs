@@ -1,0 +1,177 @@
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use sokojudge::grade::{GRADEBOOK, Gradebook, Grading, Job, Rules, Scoring, Summary, Verdict};
+use sokojudge::interrupt;
+use sokojudge::output::Output;
+use sokojudge::text::{counted, grouped, printable};
+
+use super::flags::{Jobs, Judging, Verbosity};
+use super::limits::LimitFlags;
+use super::progress::Progress;
+use super::{exit_code, signals, terminal};
+
+const AFTER_HELP: &str = "\
+After Ctrl-C or a crash, the same command goes on where it stopped.
+
+Exit codes: 0 everyone was graded, whatever they scored; 1 a judge error (JE) left a submission
+without a score or a test out of it; 2 usage or I/O.
+
+Examples:
+  sokojudge grade --tests data/class/tests --out graded data/class/submissions
+  sokojudge grade --tests tests --out graded submissions.zip --gradebook export.csv --column 'Lab 1'";
+
+/// Compile, confine, run and check a class's submissions, and write their grades
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// Sources, executables, folders with one program or ready outputs, or a folder or zip of them
+    #[arg(required = true)]
+    submissions: Vec<PathBuf>,
+
+    /// The folder of NAME.in files; NAME.ans or NAME.out is optional
+    #[arg(long, value_name = "DIR")]
+    tests: PathBuf,
+
+    /// The folder for the grades, the report, the feedback and the journal
+    #[arg(short, long, value_name = "DIR", alias = "output")]
+    out: PathBuf,
+
+    #[command(flatten)]
+    judging: Judging,
+
+    #[command(flatten)]
+    jobs: Jobs,
+
+    #[command(flatten)]
+    verbosity: Verbosity,
+
+    /// What earns a point: a test that is all right, or each right case
+    #[arg(
+        long,
+        value_enum,
+        value_name = "BY",
+        default_value_t,
+        ignore_case = true,
+        help_heading = "Scoring"
+    )]
+    score: Scoring,
+
+    /// Scale scores so that a full one is worth N
+    #[arg(long, value_name = "N", value_parser = points, help_heading = "Scoring")]
+    points: Option<f64>,
+
+    /// Stop each submission at its first failure
+    #[arg(long, help_heading = "Scoring")]
+    fail_fast: bool,
+
+    /// Copy this export from Canvas or Moodle to gradebook.csv, with one column filled in
+    #[arg(long, value_name = "FILE", help_heading = "Scoring")]
+    gradebook: Option<PathBuf>,
+
+    /// The header of the gradebook's column to fill or add [default: Grade]
+    #[arg(long, value_name = "NAME", requires = "gradebook", help_heading = "Scoring")]
+    column: Option<String>,
+
+    /// Also write Gradescope's results.json
+    #[arg(long, help_heading = "Scoring")]
+    gradescope: bool,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let job = args.job()?;
+    let mut grading = Grading::prepare(&job)?;
+    for file in grading.ignored.iter().filter(|_| !args.verbosity.quiet) {
+        terminal::note(&format!("not a submission: {}", printable(file)));
+    }
+
+    let bar = Progress::new(args.verbosity, Some(grading.verdicts()));
+    signals::defer();
+    let done = grading.run(&|now| bar.update(now.tally.total(), || now.tally.to_string()))?;
+    if interrupt::requested().is_some() {
+        drop(bar);
+        let (kept, all) = (grouped(done.tally.total()), counted(done.total, "verdict"));
+        terminal::note(&format!("{kept} of {all} are kept; the same command goes on from there"));
+        return Ok(exit_code(false));
+    }
+
+    let resumed = match done.resumed {
+        0 => String::new(),
+        count => format!(", {} of them from the journal", grouped(count)),
+    };
+    let verdicts = format!("{}{resumed}: {}", counted(done.total, "verdict"), done.tally);
+    if job.shard.is_some() {
+        bar.finish(format!("{}: {verdicts}", job.journal().display()));
+        return Ok(exit_code(done.tally[Verdict::JudgeError] == 0));
+    }
+    let summary = grading.publish()?;
+    let code = bar.suspend(|| tell(&summary, args.verbosity))?;
+    bar.finish(format!("{verdicts}; see {}", job.out.join("report.html").display()));
+    Ok(code)
+}
+
+/// Prints the grades, and what needs a person's attention.
+pub fn tell(summary: &Summary, verbosity: Verbosity) -> anyhow::Result<ExitCode> {
+    if !verbosity.quiet {
+        match Output::create(None, &[] as &[&Path])?.put(summary.to_string().as_bytes()) {
+            // The files are written, and judge errors must still reach the exit code.
+            Err(error) if error.is_closed_pipe() => {}
+            written => written?,
+        }
+    }
+    summary.gradebook_notes().iter().for_each(|note| terminal::note(note));
+    let errors = summary.errors();
+    errors.iter().for_each(|error| terminal::error(error));
+    Ok(exit_code(errors.is_empty()))
+}
+
+impl Args {
+    fn job(&self) -> anyhow::Result<Job> {
+        Ok(Job {
+            confined: self.limits.confined()?,
+            tests: self.tests.clone(),
+            submissions: self.submissions.clone(),
+            out: self.out.clone(),
+            checking: self.judging.options(),
+            rules: Rules {
+                scoring: self.score,
+                points: self.points,
+                fail_fast: self.fail_fast,
+                gradescope: self.gradescope,
+                gradebook: self
+                    .gradebook
+                    .as_deref()
+                    .map(|path| self.read_gradebook(path))
+                    .transpose()?,
+            },
+            limits: self.limits.limits(),
+            languages: self.limits.languages()?,
+            threads: self.jobs.threads(),
+            shard: None,
+        })
+    }
+
+    fn read_gradebook(&self, path: &Path) -> anyhow::Result<Gradebook> {
+        let gradebook = Gradebook::read(path, self.column.as_deref())?;
+        let overwritten = [GRADEBOOK, "grades.csv", "results.csv"].map(|name| self.out.join(name));
+        let is_own = |own: &PathBuf| {
+            own.canonicalize().is_ok_and(|own| path.canonicalize().ok() == Some(own))
+        };
+        anyhow::ensure!(
+            !overwritten.iter().any(is_own),
+            "{}: the output would overwrite an input; move the export out of that folder",
+            path.display()
+        );
+        Ok(gradebook)
+    }
+}
+
+fn points(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|points| (0.01..=1e9).contains(points))
+        .ok_or("expected a number above 0")
+}

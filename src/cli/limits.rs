@@ -1,0 +1,80 @@
+//! The flags of every command that runs other people's programs.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use sokojudge::Error;
+use sokojudge::input::{Access, Input};
+use sokojudge::process::{Limits, MIB, check_confinement};
+use sokojudge::program::Languages;
+
+const LONGEST_SECONDS: f64 = 86_400.0;
+const MOST_MIB: u64 = 1 << 20;
+
+#[derive(clap::Args, Clone)]
+#[group(skip)]
+#[command(next_help_heading = "Running programs")]
+pub struct LimitFlags {
+    /// CPU seconds for one run [default: 1]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+
+    /// Seconds on the clock, for programs that sleep [default: twice the time limit, and 1]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub wall_limit: Option<Duration>,
+
+    /// Resident memory for one run, in MiB [default: 256]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(8..=MOST_MIB))]
+    pub memory_limit: Option<u64>,
+
+    /// Output for one run, in MiB [default: 16]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..=4096))]
+    pub output_limit: Option<u64>,
+
+    /// A TOML file that adds languages, or changes how one is compiled
+    #[arg(long, value_name = "FILE")]
+    languages: Option<PathBuf>,
+
+    /// Let programs and compilers do all that you can; the limits stay
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+impl LimitFlags {
+    pub fn limits(&self) -> Limits {
+        let usual = Limits::default();
+        let bytes = |mib: Option<u64>, usual| mib.map_or(usual, |mib| mib * MIB);
+        let memory = bytes(self.memory_limit, usual.memory);
+        let limits = Limits::new(self.time_limit.unwrap_or(usual.cpu), memory);
+        let (wall, output) =
+            (self.wall_limit.unwrap_or(limits.wall), bytes(self.output_limit, limits.output));
+        Limits { wall, output, ..limits }
+    }
+
+    pub fn languages(&self) -> anyhow::Result<Languages> {
+        let mut languages = Languages::built_in();
+        if let Some(path) = &self.languages {
+            let mut input = Input::open(path, Access::Read)?;
+            let added = languages.add(&String::from_utf8_lossy(input.load_all()?));
+            added.map_err(|why| Error::refused(path.display(), why.to_string().trim_end()))?;
+        }
+        Ok(languages)
+    }
+
+    /// Whether to confine programs. It is an error if that is wanted and cannot be done.
+    pub fn confined(&self) -> anyhow::Result<bool> {
+        if !self.no_sandbox {
+            check_confinement()
+                .map_err(|why| anyhow!("{why}; if you trust the programs, give --no-sandbox"))?;
+        }
+        Ok(!self.no_sandbox)
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    match text.strip_suffix('s').unwrap_or(text).parse() {
+        Ok(seconds @ 0.001..=LONGEST_SECONDS) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(format!("expected seconds, from 0.001 to {LONGEST_SECONDS}")),
+    }
+}

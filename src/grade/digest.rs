@@ -1,0 +1,44 @@
+//! Fingerprints, by which the journal knows what has changed.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+
+/// The first 128 bits of a SHA-256, in hexadecimal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Digest(Box<str>);
+
+/// Digests a sequence of parts. Where one part ends and the next begins matters.
+#[derive(Default)]
+pub struct Hasher(Sha256);
+
+impl Hasher {
+    pub fn bytes(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
+        self.0.update((part.as_ref().len() as u64).to_le_bytes());
+        self.0.update(part);
+        self
+    }
+
+    pub fn file(&mut self, path: &Path) -> io::Result<&mut Self> {
+        let (mut file, mut contents, mut buffer) = (File::open(path)?, Sha256::new(), [0; 1 << 15]);
+        while let length @ 1.. = file.read(&mut buffer)? {
+            contents.update(&buffer[..length]);
+        }
+        Ok(self.bytes(contents.finalize()))
+    }
+
+    pub fn finish(&mut self) -> Digest {
+        let hash = std::mem::take(&mut self.0).finalize();
+        Digest(hash[..16].iter().map(|byte| format!("{byte:02x}")).collect::<String>().into())
+    }
+}
+
+impl Digest {
+    /// Enough to tell apart two things that would otherwise share a file name.
+    pub fn short(&self) -> &str {
+        self.0.get(..8).unwrap_or(&self.0)
+    }
+}

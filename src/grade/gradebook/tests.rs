@@ -1,0 +1,71 @@
+use super::*;
+use crate::grade::digest::Hasher;
+
+/// Each submission is `NAME` or `NAME_ID`, with its share of the full score.
+fn fill(csv: &str, column: Option<&str>, class: &[(&str, Option<f64>)]) -> (String, Filled) {
+    let student = |&(name, _): &(&str, _)| Student {
+        name: name.into(),
+        id: name.split_once('_').map(|(_, id)| id.into()),
+        late: false,
+        language: String::new(),
+        digest: Hasher::default().finish(),
+    };
+    let students: Vec<_> = class.iter().map(student).collect();
+    let shares: Vec<_> = class.iter().map(|&(_, share)| share).collect();
+    let (bytes, filled) =
+        Gradebook::new(csv.into(), column).unwrap().fill(&students, &shares, None);
+    (String::from_utf8(bytes).unwrap(), filled)
+}
+
+#[test]
+fn canvas_is_matched_by_id_and_scaled_to_its_points() {
+    let csv = "Student,ID,SIS User ID,Lab 1 (71),Lab 10 (72)\n,,,Manual Posting,\n    Points Possible,,,20.00,5\n\
+        \"C, Right\",11,12,,1\n\"C, Right\",12,11,,2\nUngraded,13,,7,\nAbsent,14,,3,\nStranger,15,,,\n";
+    let class = [
+        ("cright_11", Some(1.0)),
+        ("cright_12", Some(1. / 3.)),
+        ("ungraded_13", None),
+        ("stranger_99", Some(1.0)),
+    ];
+    let (written, filled) = fill(csv, Some("lab 1"), &class);
+    assert_eq!(written, csv.replace("11,12,,", "11,12,20,").replace("12,11,,", "12,11,6.67,"));
+    assert_eq!(filled.without_row, ["stranger_99"]);
+    assert_eq!(filled.without_submission, ["Absent 14", "Stranger 15"]);
+}
+
+#[test]
+fn a_translated_moodle_worksheet_keeps_its_form() {
+    let csv = "\u{FEFF}ID;Vollständiger Name;Bewertung;Maximale Bewertung;Status\r\n\
+        Teilnehmer/in7;Right C;;15,00;-\r\n";
+    let (written, _) = fill(csv, Some("Bewertung"), &[("Right C_7", Some(0.5))]);
+    assert_eq!(written, csv.replace("C;;", "C;7,5;"));
+}
+
+#[test]
+fn names_match_in_any_one_form_and_namesakes_do_not() {
+    let class = [("right-c", Some(1.0)), ("sleeps-long", Some(0.0))];
+    for (header, [one, other]) in [
+        ("First,Last", ["Right,C", "Sleeps,Long"]),
+        ("Last,First", ["C,Right", "Long,Sleeps"]),
+        ("Name,Group", ["\"C, Right\",a", "\"Long, Sleeps\",a"]),
+        ("Group,Mail", ["a,right.c@example.org", "a,sleeps.long@example.org"]),
+    ] {
+        let (written, filled) =
+            fill(&format!("Title\n{header}\n{one}\n{other}\n{other}\n"), None, &class);
+        assert_eq!(written, format!("Title\n{header},Grade\n{one},100\n{other},\n{other},\n"));
+        assert_eq!(filled.without_row, ["sleeps-long"]);
+    }
+}
+
+#[test]
+fn a_name_in_the_export_does_not_become_a_formula() {
+    let (written, _) = fill("Name,Bonus,Grade\n=A1,-2,\n", None, &[("=A1", Some(1.0))]);
+    assert_eq!(written, "Name,Bonus,Grade\n'=A1,-2,100\n");
+}
+
+#[test]
+fn a_doubtful_column_or_an_empty_file_is_refused() {
+    let error = |csv: &str| Gradebook::new(csv.into(), Some("Lab")).unwrap_err();
+    assert_eq!(error("N,Lab (1),Lab (2)\na,,\n"), "`Lab` fits several columns: Lab (1), Lab (2)");
+    assert!(error("").contains("expected a row of headers"));
+}

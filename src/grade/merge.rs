@@ -1,0 +1,120 @@
+//! Joining the shards of a class into what one machine would have written.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::journal::{Entry, Journal, SIGNATURE};
+use super::manifest::Manifest;
+use super::sheet::Sheet;
+use super::{JOURNAL, Summary, create_folder, publish};
+use crate::error::{Error, Result};
+
+/// Whether `path` is for [`merge`]: a journal of `grade`, by its first bytes, or a folder.
+pub fn is_shard(path: &Path) -> bool {
+    let mut start = [0; SIGNATURE.len()];
+    let mut is_journal = || File::open(path)?.read_exact(&mut start).map(|()| start == SIGNATURE);
+    path.is_dir() || path.is_file() && is_journal().unwrap_or(false)
+}
+
+/// Writes the reports into `out`, with a journal from which `grade` can go on. Each of `paths` is
+/// a shard's journal, or a folder of them.
+pub fn merge(paths: &[PathBuf], out: &Path) -> Result<Summary> {
+    let paths = paths.iter().map(|path| journals_at(path)).collect::<Result<Vec<_>>>()?.concat();
+    let (first_path, others) =
+        paths.split_first().ok_or_else(|| Error::refused("merge", "no shards"))?;
+    let (first, shards, manifest) = read_ending(first_path)?;
+    let mut found = vec![(first, first_path)];
+    for path in others {
+        let (shard, its_shards, its_manifest) = read_ending(path)?;
+        let split = (its_shards != shards).then_some("another number of shards");
+        if let Some(difference) = split.or_else(|| difference(&manifest, &its_manifest)) {
+            let reason = format!("it was graded with {difference} than {}", first_path.display());
+            return Err(Error::refused(path.display(), reason));
+        }
+        found.push((shard, path));
+    }
+    found.sort();
+    check_complete(&found, shards)?;
+
+    create_folder(out)?;
+    let mut journal = Journal::open(&out.join(JOURNAL))?;
+    for (_, path) in found {
+        Journal::open_to_read(path)?.replay(|entry, _| match entry {
+            Some(Entry::Finished { .. }) | None => Ok(()),
+            Some(entry) => journal.append(&entry).map(drop),
+        })?;
+    }
+    journal.sync()?;
+    let sheet = Sheet::load(manifest, journal)?;
+    for student in 0..sheet.manifest.students.len() {
+        if sheet.next_missing(student, 0).is_some() {
+            let shard = format!("shard {}/{shards}", student % shards as usize);
+            return Err(Error::refused(
+                shard,
+                "some of its lines are damaged or lost; run it again",
+            ));
+        }
+    }
+    publish::publish(&sheet, out)
+}
+
+fn journals_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let names = fs::read_dir(path).map_err(|cause| Error::read(path.display(), cause))?;
+    let names = names.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let shards = names.filter(|name| name.starts_with("shard-") && name.ends_with(".jsonl"));
+    let mut journals: Vec<_> = shards.map(|name| path.join(name)).collect();
+    journals.sort();
+    if journals.is_empty() {
+        return Err(Error::refused(path.display(), "this folder holds no shard of `grade`"));
+    }
+    Ok(journals)
+}
+
+/// A finished shard's number, the number of shards, and the manifest.
+fn read_ending(path: &Path) -> Result<(u32, u32, Manifest)> {
+    let mut last = None;
+    Journal::open_to_read(path)?.replay(|entry, _| {
+        last = entry;
+        Ok(())
+    })?;
+    let reason = match last {
+        Some(Entry::Finished { shard, shards, manifest }) if shard < shards => {
+            return Ok((shard, shards, *manifest));
+        }
+        _ if path.ends_with(JOURNAL) => "it is the journal of a whole class, not a shard",
+        _ => "this shard is unfinished; run it again, and it will go on where it stopped",
+    };
+    Err(Error::refused(path.display(), reason))
+}
+
+fn difference(one: &Manifest, other: &Manifest) -> Option<&'static str> {
+    let differences = [
+        (one.tests != other.tests, "other tests, checking options or another version"),
+        (one.allowance != other.allowance, "other limits"),
+        (one.students != other.students, "other submissions, languages or confinement"),
+        (one.rules != other.rules, "other options for scoring or reports"),
+    ];
+    differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+}
+
+fn check_complete(sorted: &[(u32, &PathBuf)], shards: u32) -> Result<()> {
+    if let Some([(shard, one), (_, other)]) = sorted.array_windows().find(|[a, b]| a.0 == b.0) {
+        let reason = format!("shard {shard}/{shards} is doubled: it is also in {}", one.display());
+        return Err(Error::refused(other.display(), reason));
+    }
+    let is_missing = |shard: &u32| sorted.binary_search_by_key(shard, |found| found.0).is_err();
+    let missing: Vec<_> =
+        (0..shards).filter(is_missing).take(20).map(|i| format!("{i}/{shards}")).collect();
+    match shards as usize - sorted.len() {
+        0 => Ok(()),
+        1 => Err(Error::refused(format!("shard {}", missing[0]), "it is missing")),
+        count => Err(Error::refused(
+            format!("shards {}", missing.join(", ")),
+            format!("{count} are missing"),
+        )),
+    }
+}

@@ -1,0 +1,175 @@
+//! The table of submissions by tests, as the journal fills it in.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::journal::{Entry, Journal, Position};
+use super::manifest::Manifest;
+use super::record::{Detail, Record};
+use super::{Tally, Verdict};
+use crate::error::Result;
+
+pub struct Sheet {
+    pub manifest: Manifest,
+    rows: Vec<Row>,
+    journal: Journal,
+}
+
+#[derive(Default)]
+struct Row {
+    /// By test. It may stop short.
+    runs: Vec<Option<Stored>>,
+    /// Stands for every test that has no run.
+    unbuilt: Option<Stored>,
+    first_failed_run: Option<usize>,
+}
+
+struct Stored {
+    record: Record,
+    detail: Option<Position>,
+}
+
+impl Sheet {
+    /// Takes from the journal whatever still applies to `manifest`.
+    pub fn load(manifest: Manifest, journal: Journal) -> Result<Self> {
+        let students: HashMap<_, _> =
+            manifest.students.iter().map(|s| &s.digest).zip(0..).collect();
+        let tests: HashMap<_, _> =
+            manifest.tests.iter().map(|test| &test.digest).zip(0..).collect();
+        let mut rows: Vec<Row> = manifest.students.iter().map(|_| Row::default()).collect();
+        journal.replay(|entry, position| {
+            match entry {
+                Some(Entry::Run { submission, test, limits, result, detail }) => {
+                    if let (Some(&student), Some(&test)) =
+                        (students.get(&submission), tests.get(&test))
+                        && result.still_holds(&limits, &manifest.allowance)
+                    {
+                        Row::put_run(&mut rows[student], test, result, detail.map(|_| position));
+                    }
+                }
+                Some(Entry::Unbuilt { submission, result, .. }) => {
+                    if let Some(&student) = students.get(&submission) {
+                        Row::put_unbuilt(&mut rows[student], result, position);
+                    }
+                }
+                Some(Entry::Finished { .. }) | None => {}
+            }
+            Ok(())
+        })?;
+        Ok(Self { manifest, rows, journal })
+    }
+
+    /// Clears the way for another try: whatever was wrong may have been mended since.
+    pub fn forget_judge_errors(&mut self) {
+        for row in &mut self.rows {
+            row.runs.iter_mut().chain([&mut row.unbuilt]).for_each(forget_judge_error);
+        }
+    }
+
+    pub fn add_run(
+        &mut self,
+        student: usize,
+        test: usize,
+        result: Record,
+        detail: Option<Detail>,
+    ) -> Result<()> {
+        let has_detail = detail.is_some();
+        let position = self.journal.append(&Entry::Run {
+            submission: self.manifest.students[student].digest.clone(),
+            test: self.manifest.tests[test].digest.clone(),
+            limits: self.manifest.allowance,
+            result: result.clone(),
+            detail,
+        })?;
+        self.rows[student].put_run(test, result, has_detail.then_some(position));
+        Ok(())
+    }
+
+    pub fn add_unbuilt(&mut self, student: usize, result: Record, detail: Detail) -> Result<()> {
+        let submission = self.manifest.students[student].digest.clone();
+        let entry = Entry::Unbuilt { submission, result: result.clone(), detail };
+        let position = self.journal.append(&entry)?;
+        self.rows[student].put_unbuilt(result, position);
+        Ok(())
+    }
+
+    pub fn journal(&mut self) -> &mut Journal {
+        &mut self.journal
+    }
+
+    /// The first test from `start` on that the student has yet to run.
+    pub fn next_missing(&self, student: usize, start: usize) -> Option<usize> {
+        (start..self.manifest.tests.len()).find(|&test| self.cell(student, test).is_none())
+    }
+
+    /// A failure that has become the student's first, and must be run again to be explained.
+    pub fn unexplained_failure(&self, student: usize) -> Option<usize> {
+        let row = &self.rows[student];
+        let lacks_detail = |&test: &usize| row.run(test).is_some_and(|run| run.detail.is_none());
+        row.first_failed_run.filter(lacks_detail).filter(|_| row.unbuilt.is_none())
+    }
+
+    /// Whether failing `test` would, as far as is known, be the student's first failure.
+    pub fn would_be_first_failure(&self, student: usize, test: usize) -> bool {
+        self.rows[student].first_failed_run.is_none_or(|first| test <= first)
+    }
+
+    /// What the student gets for the test, once that is known.
+    pub fn cell(&self, student: usize, test: usize) -> Option<Cow<'_, Record>> {
+        let made_up = |verdict, reason| Some(Cow::Owned(Record::without_run(verdict, reason)));
+        if let Some(fault) = &self.manifest.tests[test].fault {
+            return made_up(Verdict::JudgeError, format!("bad test, left out of scores: {fault}"));
+        }
+        // This hides later runs too, so that grades do not depend on the order that work was done in.
+        if self.manifest.rules.fail_fast && !self.would_be_first_failure(student, test) {
+            return made_up(Verdict::Skipped, String::new());
+        }
+        self.rows[student].stored(test).map(|stored| Cow::Borrowed(&stored.record))
+    }
+
+    pub fn detail(&self, student: usize, test: usize) -> Result<Detail> {
+        let position = self.rows[student].stored(test).and_then(|stored| stored.detail);
+        position.map_or(Ok(Detail::default()), |position| self.journal.detail_at(position))
+    }
+
+    pub fn tally(&self, student: usize) -> Tally {
+        let cells = (0..self.manifest.tests.len()).filter_map(|test| self.cell(student, test));
+        cells.map(|cell| cell.verdict).collect()
+    }
+}
+
+impl Row {
+    fn run(&self, test: usize) -> Option<&Stored> {
+        self.runs.get(test)?.as_ref()
+    }
+
+    fn stored(&self, test: usize) -> Option<&Stored> {
+        self.run(test).or(self.unbuilt.as_ref())
+    }
+
+    fn put_run(&mut self, test: usize, record: Record, detail: Option<Position>) {
+        if self.runs.len() <= test {
+            self.runs.resize_with(test + 1, || None);
+        }
+        let is_failure = record.verdict.is_failure();
+        self.runs[test] = Some(Stored { record, detail });
+        self.unbuilt = None;
+        if is_failure {
+            self.first_failed_run =
+                Some(self.first_failed_run.map_or(test, |first| first.min(test)));
+        } else if self.first_failed_run == Some(test) {
+            let fails =
+                |&test: &usize| self.run(test).is_some_and(|r| r.record.verdict.is_failure());
+            self.first_failed_run = (test..self.runs.len()).find(fails);
+        }
+    }
+
+    fn put_unbuilt(&mut self, record: Record, position: Position) {
+        self.runs.iter_mut().for_each(forget_judge_error);
+        self.unbuilt = Some(Stored { record, detail: Some(position) });
+    }
+}
+
+fn forget_judge_error(slot: &mut Option<Stored>) {
+    slot.take_if(|stored| stored.record.verdict == Verdict::JudgeError);
+}

@@ -1,0 +1,112 @@
+//! The tests: finding them, and solving each once.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::digest::Hasher;
+use super::manifest::TestInfo;
+use super::{Job, order};
+use crate::check::Key;
+use crate::error::{Error, Result};
+use crate::input::Input;
+use crate::pipeline::Pipeline;
+use crate::program::is_litter;
+
+/// Folders of a Kattis package whose inputs test its validators, not its solutions.
+const NOT_TESTS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
+
+pub struct Test {
+    pub info: TestInfo,
+    /// `None` for a bad test.
+    pub key: Option<Key>,
+}
+
+/// Reads and solves every test. A bad one is kept, with its fault, unless all are bad.
+pub fn load(job: &Job) -> Result<Vec<Test>> {
+    let found = find(&job.tests)?.into_iter();
+    let tests = Pipeline::new(job.threads).map(found, |(name, path)| Test::new(name, &path, job));
+    match tests.iter().map(|test| test.info.fault.as_ref()).collect::<Option<Vec<_>>>().as_deref() {
+        Some([fault, ..]) => {
+            Err(Error::refused(job.tests.display(), format!("no test can be used: {fault}")))
+        }
+        _ => Ok(tests),
+    }
+}
+
+impl Test {
+    fn new(name: String, path: &Path, job: &Job) -> Self {
+        let (key, fault) = match solve(&name, path, job) {
+            Ok(key) => (Some(key), None),
+            Err(fault) => (None, Some(fault.to_string())),
+        };
+        let mut hasher = Hasher::default();
+        // Another release may check otherwise.
+        hasher.bytes(&name).bytes(env!("CARGO_PKG_VERSION")).bytes(format!("{:?}", job.checking));
+        let digest = hasher.bytes(key.as_ref().map_or(&[][..], Key::input)).finish();
+        let cases = key.as_ref().map_or(0, Key::cases);
+        Self { info: TestInfo { name, digest, cases, fault }, key }
+    }
+}
+
+fn solve(name: &str, path: &Path, job: &Job) -> Result<Key> {
+    // Named from the tests' folder, so that messages are the same on every machine.
+    let open = |path: &Path| {
+        let name = format!("{name}.{}", path.extension().unwrap_or_default().display());
+        match path.metadata().and_then(|file| file.is_file().then(|| File::open(path)).transpose())
+        {
+            Ok(Some(file)) => Input::from_reader(&name, file),
+            Ok(None) => Err(Error::refused(name, "it is not a file")),
+            Err(cause) => Err(Error::read(name, cause)),
+        }
+    };
+    let answers = ["ans", "out", "ANS", "OUT"].map(|extension| path.with_extension(extension));
+    let answer = answers.iter().find(|answer| answer.exists());
+    let key = Key::new(open(path)?, answer.map(|path| open(path)).transpose()?, &job.checking)?;
+    if key.cases() == 0 {
+        return Err(Error::refused(name, "it has no case"));
+    }
+    if key.output().len() as u64 > job.limits.output {
+        return Err(Error::refused(name, "its answer is larger than the output limit"));
+    }
+    Ok(key)
+}
+
+/// Each test's name and input, in order. Unlike a student's links, a teacher's are followed.
+fn find(root: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let is_package = root.join("problem.yaml").is_file() && root.join("data").is_dir();
+    let start = if is_package { root.join("data") } else { root.to_owned() };
+    let (mut tests, mut folders) = (Vec::new(), vec![(String::new(), start, Vec::new())]);
+    while let Some((prefix, folder, mut above)) = folders.pop() {
+        let unreadable = |cause| Error::read(folder.display(), cause);
+        let real = folder.canonicalize().map_err(unreadable)?;
+        if above.contains(&real) {
+            continue;
+        }
+        above.push(real);
+        for entry in fs::read_dir(&folder).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let (name, path) = (entry.file_name(), entry.path());
+            let named = |name: &OsStr| format!("{prefix}{}", name.display());
+            if is_litter(&name) || NOT_TESTS.iter().any(|other| name == *other) {
+                continue;
+            } else if path.is_dir() {
+                folders.push((named(&name) + "/", path, above.clone()));
+            } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+            {
+                tests.push((named(path.file_stem().unwrap_or_default()), path));
+            }
+        }
+    }
+    tests.sort_by(|(one, _), (other, _)| order::natural(one, other));
+    if let Some([(_, one), (_, other)]) = tests.array_windows().find(|[a, b]| a.0 == b.0) {
+        return Err(Error::refused(
+            one.display(),
+            format!("it has the same name as {}", other.display()),
+        ));
+    }
+    if tests.is_empty() {
+        return Err(Error::refused(root.display(), "found no test: expected files named NAME.in"));
+    }
+    Ok(tests)
+}

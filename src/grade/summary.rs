@@ -1,0 +1,109 @@
+//! What the person who ran the grader is told.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::gradebook::Filled;
+use super::manifest::Manifest;
+use super::score::{Grade, points};
+use super::{Tally, Verdict};
+use crate::text::{abbreviate, counted, printable};
+
+const WIDEST_NAME: usize = 40;
+const WIDEST_REASON: usize = 100;
+const MOST_NAMES: usize = 20;
+
+/// It prints as a table with a line for each submission.
+#[derive(Debug, Default)]
+pub struct Summary {
+    pub tally: Tally,
+    pub(super) gradebook: Option<Filled>,
+    lines: Vec<[String; 4]>,
+    bad_tests: Vec<String>,
+    /// For each judge error, whom it left without a score.
+    ungraded: BTreeMap<String, Vec<String>>,
+}
+
+impl Summary {
+    pub(super) fn new(manifest: &Manifest) -> Self {
+        let bad_tests = manifest.tests.iter().filter_map(|test| {
+            Some(format!("test {} counts for nobody: {}", test.name, test.fault.as_ref()?))
+        });
+        Self { bad_tests: bad_tests.collect(), ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, manifest: &Manifest, grade: &Grade) {
+        self.tally += grade.cells.iter().map(|cell| cell.verdict).collect();
+        let name = &grade.student.name;
+        let mut reason = String::new();
+        if let Some(test) = grade.first_trouble() {
+            let cell = &grade.cells[test];
+            reason = match cell.verdict {
+                Verdict::CompileError | Verdict::JudgeError => cell.reason.to_string(),
+                _ => format!("{}: {}", manifest.tests[test].name, cell.reason),
+            };
+            if cell.verdict == Verdict::JudgeError {
+                self.ungraded.entry(reason.clone()).or_default().push(name.clone());
+            }
+        }
+        let score = |score| format!("{}/{}", points(score), points(manifest.max_score()));
+        self.lines.push([
+            abbreviate(name.as_bytes(), WIDEST_NAME),
+            grade.score().map_or("-".to_owned(), score),
+            grade.verdict().code().to_owned(),
+            abbreviate(reason.as_bytes(), WIDEST_REASON),
+        ]);
+    }
+
+    pub fn submissions(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// What went wrong on the grader's side. If there is nothing, every score stands.
+    pub fn errors(&self) -> Vec<String> {
+        let ungraded = self.ungraded.iter().map(|(reason, names)| {
+            format!("no score for {}: {}", list(names, MOST_NAMES), printable(reason))
+        });
+        self.bad_tests.iter().map(|line| printable(line).into_owned()).chain(ungraded).collect()
+    }
+
+    /// What became of the gradebook, and whoever did not match.
+    pub fn gradebook_notes(&self) -> Vec<String> {
+        let Some(filled) = &self.gradebook else { return Vec::new() };
+        let mut notes = vec![format!(
+            "gradebook: {} out of {} in the {}column `{}`",
+            counted(filled.grades as u64, "grade"),
+            points(filled.out_of),
+            if filled.is_new_column { "new " } else { "" },
+            printable(&filled.column),
+        )];
+        let unmatched = [
+            ("no row, or more than one, for", &filled.without_row),
+            ("no submission from", &filled.without_submission),
+        ];
+        for (complaint, names) in unmatched.into_iter().filter(|(_, names)| !names.is_empty()) {
+            notes.push(format!("gradebook: {complaint} {}", list(names, usize::MAX)));
+        }
+        notes
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = |at: usize| self.lines.iter().map(|line| line[at].chars().count()).max();
+        let [name_width, score_width] = [0, 1].map(|at| width(at).unwrap_or(0));
+        for [name, score, verdict, reason] in &self.lines {
+            let line = format!("{name:name_width$}  {score:>score_width$}  {verdict:3}  {reason}");
+            writeln!(f, "{}", line.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+fn list(names: &[String], at_most: usize) -> String {
+    let listed: Vec<_> = names.iter().take(at_most).map(|name| printable(name)).collect();
+    match names.len() - listed.len() {
+        0 => listed.join("; "),
+        more => format!("{} and {more} more", listed.join("; ")),
+    }
+}

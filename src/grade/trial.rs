@@ -1,0 +1,195 @@
+//! Building one submission, and trying it on one test.
+
+use std::path::{Path, PathBuf};
+use std::sync::{PoisonError, RwLock};
+use std::{fs, io};
+
+use super::Verdict;
+use super::class::{Content, Submission};
+use super::record::{Cost, Detail, Record};
+use super::suite::Test;
+use crate::check::{Judgement, Key};
+use crate::draw::{svg, terminal};
+use crate::process::{Ending, Limit, Limits, Runner, Stdin};
+use crate::program::{BuildError, Fault, Program, Run, Toolbox};
+
+/// A program that ends within this many times the CPU limit may only have been slowed by its
+/// neighbours, who share caches and cores with it. It runs again, alone.
+const MARGIN: f64 = 1.5;
+/// If it then misses by no more than this, it gets one last try.
+const LAST_MARGIN: f64 = 1.1;
+const MOST_ATTEMPTS: u8 = 3;
+
+/// The longer side of a picture in the report.
+const PICTURE_PIXELS: i32 = 420;
+
+/// All that workers need and none changes.
+pub struct Bench<'a> {
+    submissions: &'a [Submission<'a>],
+    tests: &'a [Test],
+    toolbox: &'a Toolbox,
+    limits: Limits,
+    /// Shared by ordinary work, and held alone for a second attempt.
+    machine: RwLock<()>,
+}
+
+pub enum Runnable<'a> {
+    Program(Program),
+    /// By test.
+    Outputs(&'a [Option<PathBuf>]),
+}
+
+/// The verdict for every test of a submission that cannot be run.
+pub struct Unbuilt {
+    pub record: Record,
+    pub detail: Detail,
+}
+
+/// What a program or a ready file gave for a test.
+struct Attempt {
+    output: Result<Vec<u8>, (Verdict, String)>,
+    cost: Option<Cost>,
+    stderr: String,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(
+        submissions: &'a [Submission<'a>],
+        tests: &'a [Test],
+        toolbox: &'a Toolbox,
+        limits: Limits,
+    ) -> Self {
+        Self { submissions, tests, toolbox, limits, machine: RwLock::new(()) }
+    }
+
+    pub fn build(&self, student: usize, runner: &mut Runner) -> Result<Runnable<'a>, Box<Unbuilt>> {
+        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let (verdict, messages) = match &self.submissions[student].content {
+            Content::Outputs(files) => return Ok(Runnable::Outputs(files)),
+            Content::Unusable(why) => (Verdict::JudgeError, why.clone()),
+            Content::Program(source) => match self.toolbox.build(source, runner) {
+                Ok(program) => return Ok(Runnable::Program(program)),
+                Err(BuildError::Rejected(words)) => (Verdict::CompileError, words),
+                Err(ours) => (Verdict::JudgeError, ours.to_string()),
+            },
+        };
+        let record = Record::without_run(verdict, headline(&messages, verdict));
+        let messages = if *record.reason == messages { String::new() } else { messages };
+        Err(Box::new(Unbuilt { record, detail: Detail { messages, ..Detail::default() } }))
+    }
+
+    /// A failure comes with its detail if `wants_detail` says so.
+    pub fn run(
+        &self,
+        runnable: &Runnable,
+        test: usize,
+        runner: &mut Runner,
+        wants_detail: impl FnOnce() -> bool,
+    ) -> (Record, Option<Detail>) {
+        let ours = |why: String| (Record::without_run(Verdict::JudgeError, why), None);
+        let Test { info, key: Some(key) } = &self.tests[test] else {
+            return ours("bad test".into());
+        };
+        let attempt = match runnable {
+            Runnable::Program(program) => self.run_program(program, key.input(), runner),
+            Runnable::Outputs(files) => self.read_output(files[test].as_deref(), &info.name),
+        };
+        let Attempt { output, cost, stderr } = match attempt {
+            Ok(attempt) => attempt,
+            Err(error) => return ours(error.to_string()),
+        };
+        let judged = output.map(|output| (key.judge(&output), output));
+        let (verdict, cases_right, reason) = match &judged {
+            Ok((judgement, _)) => (
+                judgement.verdict().into(),
+                judgement.right,
+                judgement.reason().unwrap_or_default(),
+            ),
+            Err((verdict, reason)) => (*verdict, 0, reason.clone()),
+        };
+        let detail = (verdict.is_failure() && wants_detail()).then(|| {
+            let drawn = judged.ok().and_then(|(judgement, output)| draw(key, &judgement, &output));
+            Detail { messages: stderr, ..drawn.unwrap_or_default() }
+        });
+        (Record { verdict, cases_right, cost, reason: reason.into() }, detail)
+    }
+
+    fn run_program(
+        &self,
+        program: &Program,
+        input: &[u8],
+        runner: &mut Runner,
+    ) -> io::Result<Attempt> {
+        let stdin = Stdin::from_bytes(input)?;
+        let lenient = Limits { cpu: self.limits.cpu.mul_f64(MARGIN), ..self.limits };
+        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let (mut run, mut attempts) = (program.run(runner, &stdin, &lenient)?, 1);
+        drop(shared);
+        while deserves_another_attempt(&run, &self.limits, attempts) {
+            let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+            (run, attempts) = (program.run(runner, &stdin, &lenient)?, attempts + 1);
+        }
+        if is_starved(&run, &self.limits) {
+            return Err(io::Error::other("the machine was too busy to run it"));
+        }
+
+        let over_time =
+            (run.usage.cpu > self.limits.cpu).then(|| Fault::exceeded(Limit::Cpu, &self.limits));
+        let output = match over_time.or(run.fault) {
+            Some(Fault { kind, reason }) => Err((kind.into(), reason)),
+            None => Ok(run.stdout),
+        };
+        Ok(Attempt { output, cost: Some(Cost::new(&run.usage, attempts)), stderr: run.stderr })
+    }
+
+    fn read_output(&self, file: Option<&Path>, test: &str) -> io::Result<Attempt> {
+        let output = match file {
+            None => Err((Verdict::WrongAnswer, format!("there is no {test}.out"))),
+            Some(file) if file.metadata()?.len() > self.limits.output => {
+                Err((Verdict::OutputLimit, Fault::exceeded(Limit::Output, &self.limits).reason))
+            }
+            Some(file) => Ok(fs::read(file)?),
+        };
+        Ok(Attempt { output, cost: None, stderr: String::new() })
+    }
+}
+
+/// The first wrong case, with the output's answer drawn on it.
+fn draw(key: &Key, judgement: &Judgement, output: &[u8]) -> Option<Detail> {
+    let scene = key.picture(judgement.fault.as_ref()?.0?, Some(output)).ok()?;
+    Some(Detail {
+        svg: Some(svg::board(&scene, PICTURE_PIXELS)),
+        drawing: Some(terminal::page(&scene, false)),
+        messages: String::new(),
+    })
+}
+
+/// Whether the machine, rather than the program, may be why a run failed.
+fn deserves_another_attempt(run: &Run, limits: &Limits, attempts: u8) -> bool {
+    let margin = if attempts == 1 { MARGIN } else { LAST_MARGIN };
+    let cpu = run.usage.cpu;
+    attempts < MOST_ATTEMPTS
+        && match run.ending {
+            Ending::Exceeded(Limit::Cpu) => false,
+            Ending::Exceeded(Limit::Wall) => {
+                is_starved(run, limits) || attempts == 1 && run.usage.queued > limits.wall / 10
+            }
+            // Not by us: perhaps by the kernel, when the machine ran out of memory.
+            Ending::Signalled(libc::SIGKILL) => attempts == 1,
+            _ => cpu > limits.cpu && cpu <= limits.cpu.mul_f64(margin),
+        }
+}
+
+/// Whether a run was ended after queueing for a processor for nearly all of its time.
+fn is_starved(run: &Run, limits: &Limits) -> bool {
+    run.ending == Ending::Exceeded(Limit::Wall)
+        && run.usage.cpu <= limits.cpu
+        && run.usage.wall.saturating_sub(run.usage.queued) < limits.wall
+}
+
+/// The line of a compiler's messages that best stands for them all.
+fn headline(messages: &str, verdict: Verdict) -> String {
+    let names_an_error = |line: &&str| line.contains("error") || line.contains("Error");
+    let error = messages.lines().find(names_an_error).filter(|_| verdict == Verdict::CompileError);
+    error.or(messages.lines().next()).unwrap_or_default().trim().chars().take(240).collect()
+}
