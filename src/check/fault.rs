@@ -9,6 +9,8 @@ pub enum Verdict {
     Accepted,
     Wrong,
     Unreadable,
+    /// The jury cannot tell, which is no fault of the submission.
+    Undecided,
 }
 
 impl Verdict {
@@ -18,6 +20,7 @@ impl Verdict {
             Self::Accepted => "AC",
             Self::Wrong => "WA",
             Self::Unreadable => "PE",
+            Self::Undecided => "JE",
         }
     }
 }
@@ -36,6 +39,8 @@ pub enum FaultKind {
     Missing,
     Extra,
     Unreadable,
+    /// A level called impossible that the solver gave up on.
+    Undecided,
 }
 
 impl FaultKind {
@@ -53,11 +58,16 @@ impl FaultKind {
             Self::Missing => "missing",
             Self::Extra => "extra",
             Self::Unreadable => "unreadable",
+            Self::Undecided => "undecided",
         }
     }
 
     pub fn verdict(self) -> Verdict {
-        if self == Self::Unreadable { Verdict::Unreadable } else { Verdict::Wrong }
+        match self {
+            Self::Unreadable => Verdict::Unreadable,
+            Self::Undecided => Verdict::Undecided,
+            _ => Verdict::Wrong,
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! A test solved once, to judge many outputs.
 
+use super::levels::ReadyLevels;
 use super::mazes::SolvedMazes;
 use super::scripts::ReplayedScripts;
 use super::{Fault, FaultKind, Judgement, Options, Place, Sheet, jury, jurys_answer, picture};
 use crate::draw::Scene;
 use crate::error::Result;
-use crate::format::{Content, Problem};
+use crate::format::{Content, Format, Problem};
 use crate::input::Input;
 
 /// The cases of one test, with whatever it takes to mark answers to them.
@@ -28,6 +29,7 @@ impl Key {
     /// Solves `input` on this thread. It is an error if it has a bad case, or `answer` is wrong.
     pub fn new(input: Input, answer: Option<Input>, options: &Options) -> Result<Self> {
         let content = options.format.content_of(&input)?;
+        let mut answer = jurys_answer(answer);
         let (mut clean, mut output) = (Vec::new(), Vec::new());
         let cases: Box<dyn Cases> = match content {
             Content::OneBox(Problem::Poj) => {
@@ -36,13 +38,20 @@ impl Key {
             Content::OneBox(Problem::Hiho) => {
                 Box::new(ReplayedScripts::new(input, &mut clean, &mut output)?)
             }
-            Content::Levels(_) => {
-                return Err(crate::error::Error::refused("levels", "not checked yet"));
+            Content::Levels(dialect) => {
+                let answer = answer.as_mut().map(Input::copy).transpose()?;
+                Box::new(ReadyLevels::new(
+                    (input, dialect),
+                    answer,
+                    options,
+                    &mut clean,
+                    &mut output,
+                )?)
             }
         };
         clean.shrink_to_fit();
         let key = Self { options: options.clone(), content, cases, input: clean, output };
-        if let Some(answer) = jurys_answer(answer) {
+        if let Some(answer) = answer {
             let file = answer.name().clone();
             if let Some((place, fault)) =
                 key.judge_by(answer, &Options { canonical: false, ..options.clone() })?.fault
@@ -67,14 +76,15 @@ impl Key {
         &self.input
     }
 
-    /// A right output: the canonical one.
+    /// A right output: the canonical one. For a standard level it is the solver's, in LURD, and
+    /// `gave-up` if there is none at hand.
     pub fn output(&self) -> &[u8] {
         &self.output
     }
 
     /// Judges any bytes at all.
     pub fn judge(&self, output: &[u8]) -> Judgement {
-        if output == self.output {
+        if output == self.output && matches!(self.content, Content::OneBox(_)) {
             return Judgement { right: self.cases(), total: self.cases(), fault: None };
         }
         as_input(output).and_then(|output| self.judge_by(output, &self.options)).unwrap_or_else(
@@ -96,7 +106,16 @@ impl Key {
     /// The case at `place`, with `output`'s answer drawn on it, or else a right one.
     pub fn picture(&self, place: Place, output: Option<&[u8]>) -> Result<Scene> {
         let input = Input::from_bytes("the test", self.input.clone())?;
-        picture(input, output.map(as_input).transpose()?, place, &self.options)
+        let format = match self.content {
+            Content::OneBox(problem) => problem.into(),
+            Content::Levels(_) => Format::Xsb,
+        };
+        picture(
+            input,
+            output.map(as_input).transpose()?,
+            place,
+            &Options { format, ..self.options.clone() },
+        )
     }
 }
 

@@ -3,6 +3,7 @@
 mod fault;
 mod jury;
 mod key;
+mod levels;
 mod maze_answers;
 mod mazes;
 mod output;
@@ -22,7 +23,9 @@ use crate::format::scan::Cursor;
 use crate::format::{Content, Format, Problem};
 use crate::input::Input;
 use crate::pipeline::Pipeline;
+use crate::replay::levels::Rules;
 use crate::report::RowFormat;
+use crate::solve::boxes::Measure;
 
 /// Everything that decides a verdict.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +35,10 @@ pub struct Options {
     pub canonical: bool,
     /// The work that solving one case may take, if not the solver's default.
     pub budget: Option<u64>,
+    /// What a standard level's solution must have fewest of, if anything.
+    pub optimal: Option<Measure>,
+    /// How answers to standard levels are read and played.
+    pub rules: Rules,
 }
 
 pub struct Files {
@@ -76,9 +83,7 @@ pub fn check(
     let mut splitter: Box<dyn Splitter> = match options.format.content_of(&files.input)? {
         Content::OneBox(Problem::Poj) => Box::new(mazes::MazeSplitter::new(files, options)),
         Content::OneBox(Problem::Hiho) => Box::new(scripts::ScriptSplitter::new(files)),
-        Content::Levels(_) => {
-            return Err(crate::error::Error::refused("levels", "not checked yet"));
-        }
+        Content::Levels(dialect) => Box::new(levels::LevelSplitter::new(files, dialect, options)?),
     };
     let mut so_far = Judgement::default();
     let mut emit = |(judgement, rows): (Judgement, Vec<u8>), stored_position| {

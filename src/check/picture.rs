@@ -2,7 +2,7 @@
 
 use super::maze_answers::MazeAnswers;
 use super::output::ProgramOutput;
-use super::{FaultKind, Options, Place, jury, mazes, path, scripts};
+use super::{FaultKind, Options, Place, jury, levels, mazes, path, scripts};
 use crate::board::{Board, Direction, Step};
 use crate::draw::{Scene, Steps};
 use crate::error::{Error, Result};
@@ -22,11 +22,11 @@ pub fn picture(
     match options.format.content_of(&input)? {
         Content::OneBox(Problem::Poj) => maze(input, output, place, options),
         Content::OneBox(Problem::Hiho) => script(input, output, place),
-        Content::Levels(_) => Err(Error::refused("levels", "not drawn yet")),
+        Content::Levels(dialect) => levels::picture((input, dialect), output, place, options),
     }
 }
 
-fn no_such(file: &str, place: Place, what_there_is: String) -> Error {
+pub(super) fn no_such(file: &str, place: Place, what_there_is: String) -> Error {
     Error::refused(file, format!("there is no {place}; {what_there_is}"))
 }
 

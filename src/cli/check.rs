@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> ExitCode {
         Ok(Verdict::Accepted) => ("ok", 0, 42),
         Ok(Verdict::Wrong) => ("wrong answer", 1, 43),
         Ok(Verdict::Unreadable) => ("wrong output format", 2, 43),
-        Err(_) => ("FAIL", JURYS_FAULT, JURYS_FAULT),
+        Ok(Verdict::Undecided) | Err(_) => ("FAIL", JURYS_FAULT, JURYS_FAULT),
     };
     terminal::note(&format!("{label} {}", message(&result)));
     ExitCode::from(if args.protocol == Protocol::Kattis { kattis } else { testlib })
@@ -131,6 +131,9 @@ fn judge(args: &Args, call: &Call) -> Result<Judgement> {
     let mut options = args.judging.options();
     // A Kattis package passes its `validator_flags` as bare words.
     options.canonical |= call.flags.iter().any(|flag| flag.as_os_str() == "canonical");
+    if call.flags.iter().any(|flag| flag.as_os_str() == "optimal") {
+        options.optimal.get_or_insert_default();
+    }
     let input = Input::open(call.input, Access::Map)?;
     let answer = call.answer.map(|path| Input::open(path, Access::Map)).transpose()?;
     let output = match Input::of_program(call.output) {

@@ -3,6 +3,9 @@
 use sokojudge::check;
 use sokojudge::format::Format;
 use sokojudge::pipeline::{MAX_THREADS, default_threads};
+use sokojudge::solve::boxes::Measure;
+
+use super::level_flags::RuleFlags;
 
 #[derive(clap::Args, Clone, Copy)]
 #[group(skip)]
@@ -45,11 +48,28 @@ pub struct Judging {
     /// The search steps that solving one case may take
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
+
+    /// Accept only a standard level's optimal solutions, not every one
+    #[arg(long)]
+    optimal: bool,
+
+    /// What an optimal solution has fewest of; implies --optimal [default: pushes]
+    #[arg(long, value_enum, value_name = "MEASURE", ignore_case = true)]
+    optimize: Option<Measure>,
+
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 impl Judging {
     pub fn options(&self) -> check::Options {
-        check::Options { format: self.format, canonical: self.canonical, budget: self.budget }
+        check::Options {
+            format: self.format,
+            canonical: self.canonical,
+            budget: self.budget,
+            optimal: self.optimize.or(self.optimal.then(Measure::default)),
+            rules: self.rules.rules(),
+        }
     }
 }
 

@@ -7,73 +7,74 @@ use sokojudge::format::levels::table::FieldNames;
 use sokojudge::replay::levels::{Leniency, LetterCase, Notation, Preset, Rules, Win};
 use sokojudge::solve::boxes::Measure;
 
+const LEVELS: &str = "Standard levels";
+const RULES: &str = "Rules for answers to standard levels";
+
 #[derive(clap::Args)]
 #[group(skip)]
-#[command(next_help_heading = "Standard levels")]
 pub struct LevelFlags {
     /// What a solution has fewest of; ties go by the other
-    #[arg(long, value_enum, value_name = "MEASURE", default_value_t, ignore_case = true)]
+    #[arg(long, help_heading = LEVELS, value_enum, value_name = "MEASURE", default_value_t, ignore_case = true)]
     optimize: Measure,
 
     /// Score these answers instead of solving: CSV, JSON Lines, or a SOK file with solutions. It
     /// needs no FILE if it holds the boards too. May be given more than once
-    #[arg(long, value_name = "ANSWERS")]
+    #[arg(long, help_heading = LEVELS, value_name = "ANSWERS")]
     pub answers: Vec<PathBuf>,
 
     /// Add each level's optimum, and by how much the answer exceeds it
-    #[arg(long)]
+    #[arg(long, help_heading = LEVELS)]
     optimal: bool,
 
     /// The field with the moves; `a.b` is b inside a [default: answer, solution, response, ...]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, help_heading = LEVELS, value_name = "NAME")]
     answer_field: Option<String>,
 
     /// The field with the level's id [default: id, level or level_id]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, help_heading = LEVELS, value_name = "NAME")]
     id_field: Option<String>,
 
     /// The field with the board, where no FILE is given [default: board, gamestr, ...]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, help_heading = LEVELS, value_name = "NAME")]
     board_field: Option<String>,
 
     /// The field that says which FILE an id is in [default: file, if there is one]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, help_heading = LEVELS, value_name = "NAME")]
     file_field: Option<String>,
 
     #[command(flatten)]
     rules: RuleFlags,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[group(skip)]
-#[command(next_help_heading = "Rules for answers to standard levels")]
 pub struct RuleFlags {
     /// Whose rules to score by; the flags below change one switch each
-    #[arg(long, value_enum, value_name = "PRESET", default_value_t, ignore_case = true)]
+    #[arg(long, help_heading = RULES, value_enum, value_name = "PRESET", default_value_t, ignore_case = true)]
     rules: Preset,
 
     /// What a move into a wall, or a push that cannot be made, does
-    #[arg(long, value_enum, value_name = "RULE", ignore_case = true)]
+    #[arg(long, help_heading = RULES, value_enum, value_name = "RULE", ignore_case = true)]
     blocked: Option<Leniency>,
 
     /// When the boxes must be home
-    #[arg(long, value_enum, value_name = "WHEN", ignore_case = true)]
+    #[arg(long, help_heading = RULES, value_enum, value_name = "WHEN", ignore_case = true)]
     win: Option<Win>,
 
     /// What a letter's case means
-    #[arg(long, value_enum, value_name = "RULE", ignore_case = true)]
+    #[arg(long, help_heading = RULES, value_enum, value_name = "RULE", ignore_case = true)]
     letter_case: Option<LetterCase>,
 
     /// What text that is not a move does
-    #[arg(long, value_enum, value_name = "RULE", ignore_case = true)]
+    #[arg(long, help_heading = RULES, value_enum, value_name = "RULE", ignore_case = true)]
     other_text: Option<Leniency>,
 
     /// The most steps that count, blocked ones too; 0 for no limit
-    #[arg(long, value_name = "N")]
+    #[arg(long, help_heading = RULES, value_name = "N")]
     max_steps: Option<usize>,
 
     /// How moves are written
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, help_heading = RULES, value_enum, ignore_case = true)]
     notation: Option<Notation>,
 }
 

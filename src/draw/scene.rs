@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use crate::board::level::{self, Level};
 use crate::board::{Board, Direction, Tile};
 use crate::text::printable;
 
@@ -61,6 +62,8 @@ pub struct Scene {
     pub steps: Option<Steps>,
     /// The characters for the player, a box and a goal.
     pub letters: [char; 3],
+    /// The characters for the player and a box that start on a goal.
+    pub(super) letters_on_goal: [char; 2],
     pub(super) rows: i32,
     pub(super) columns: i32,
     ground: Vec<Ground>,
@@ -98,6 +101,7 @@ impl Scene {
             is_wrong: false,
             steps: None,
             letters: ['S', 'B', 'T'],
+            letters_on_goal: ['S', 'B'],
             rows: rows as i32,
             columns: columns as i32,
             ground: (0..rows * columns)
@@ -129,6 +133,31 @@ impl Scene {
             [grid.position(start.box_cell)],
             title,
         )
+    }
+
+    pub fn of_level(level: &Level, title: String) -> Self {
+        let mut ground = vec![Ground::Outside; level.tiles().len()];
+        level.interior().into_iter().for_each(|at| ground[at] = Ground::Floor);
+        for (ground, &tile) in ground.iter_mut().zip(level.tiles()) {
+            match tile {
+                level::Tile::FLOOR => {}
+                level::Tile::WALL => *ground = Ground::Wall,
+                _ if tile.has(level::Tile::GOAL) => *ground = Ground::Goal,
+                _ => *ground = Ground::Floor,
+            }
+        }
+        let position = |at| (at / level.width(), at % level.width());
+        let boxes =
+            (0..ground.len()).filter(|&at| level.tiles()[at].has(level::Tile::BOX)).map(position);
+        let ground = |row, column| ground[row * level.width() + column];
+        let scene = Self::new(
+            (level.height(), level.width()),
+            ground,
+            position(level.player()),
+            boxes,
+            title,
+        );
+        Self { letters: ['@', '$', '.'], letters_on_goal: ['+', '*'], ..scene }
     }
 
     /// Records a step that the rules allow. A box in the way is pushed.

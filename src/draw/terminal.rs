@@ -88,13 +88,16 @@ pub fn board(scene: &Scene, colour: bool) -> String {
 fn cell(scene: &Scene, position: Position) -> [(char, Ink); 2] {
     let [player, box_letter, goal] = scene.letters;
     let ground = scene.ground(position);
+    let [player, box_letter] =
+        if ground == Ground::Goal { scene.letters_on_goal } else { [player, box_letter] };
     let on_goal = |ink| if ground == Ground::Goal { Ink::Goal } else { ink };
     let content = match ground {
         _ if position == scene.start => (player, Ink::Player),
         _ if scene.first_boxes.contains(&position) => (box_letter, on_goal(Ink::Box)),
         Ground::Goal => (goal, Ink::Goal),
         Ground::Wall => ('█', Ink::Faint),
-        Ground::Floor => ('·', Ink::Faint),
+        // A dot would pass for a goal where that is a full stop.
+        Ground::Floor => (if goal == '.' { ' ' } else { '·' }, Ink::Faint),
         Ground::Outside => (' ', Ink::Plain),
     };
     let last_way_out = |trail: &BTreeMap<(Position, Direction), usize>| {

@@ -1,6 +1,7 @@
 //! The strict twin of the tolerant readers, and the clean form of a file that only they accept.
 
 mod clean;
+mod levels;
 mod one_box;
 mod spelling;
 
@@ -9,7 +10,8 @@ use std::fmt;
 pub use clean::clean_form;
 
 use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::format::levels::{Collection, Entry};
 use crate::format::scan::Cursor;
 use crate::format::{Content, Problem};
 use crate::input::Input;
@@ -65,7 +67,9 @@ pub fn audit(
 ) -> Result<Tally> {
     match content {
         Content::OneBox(problem) => audit_one_box(input, problem, limits, listener),
-        Content::Levels(_) => Err(not_one_box(&input)),
+        Content::Levels(dialect) => {
+            levels::audit(Collection::new(input, dialect)?, listener, |_| Ok(()))
+        }
     }
 }
 
@@ -89,12 +93,13 @@ pub fn fix(
             let is_whole = clean::rewrite(input, problem, &mut write, listener)?;
             Ok(is_whole.then(|| auditor.finish(listener)))
         }
-        Content::Levels(_) => Err(not_one_box(&input)),
+        // No tidying mends a level, and the clean form has no notes: it must not replace its source.
+        Content::Levels(dialect) => {
+            let each = |entry: &Entry| write(&entry.to_sok());
+            let tally = levels::audit(Collection::new(input, dialect)?, listener, each)?;
+            Ok((tally.violations == 0).then_some(tally))
+        }
     }
-}
-
-fn not_one_box(input: &Input) -> Error {
-    Error::refused(input.name(), "this is a file of levels, not of mazes or scripts")
 }
 
 fn audit_one_box(

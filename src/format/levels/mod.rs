@@ -23,6 +23,7 @@ use super::scan::{Cursor, Line, Scanner};
 use crate::board::level::{Level, MAX_SIDE};
 use crate::error::{Error, Result};
 use crate::input::Input;
+use crate::text::printable;
 
 /// One level of a collection, good or bad.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +58,18 @@ impl Entry {
         let id = names.next().unwrap_or_else(|| number.to_string());
         let aliases = names.filter(|name| *name != id).collect();
         Self { number, line, id, aliases, level, stored: Vec::new() }
+    }
+
+    /// The id, the board and the stored moves as plain text. A bad level has none.
+    pub fn to_sok(&self) -> Vec<u8> {
+        let Ok(level) = &self.level else { return Vec::new() };
+        let mut out = [format!("; {}\n", printable(&self.id)).into_bytes(), to_xsb(level)].concat();
+        for stored in &self.stored {
+            let title = if stored.is_saved_game() { "\nSaveGame\n" } else { "\nSolution\n" };
+            out.extend([title.as_bytes(), &stored.moves, b"\n"].concat());
+        }
+        out.push(b'\n');
+        out
     }
 }
 

@@ -28,10 +28,10 @@ pub const MEMORY_CAP: usize = 1 << 30;
 /// What to have fewest of. Ties go to the solution with the fewest of the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Measure {
-    /// Fewest pushes, then fewest moves
+    /// Steps that push a box
     #[default]
     Pushes,
-    /// Fewest moves, then fewest pushes
+    /// All steps, walks and pushes alike
     Moves,
 }
 
