@@ -14,6 +14,7 @@ mod sheet;
 
 pub use fault::{Fault, FaultKind, Judgement, Place, Verdict};
 pub use key::{Cases, Key};
+pub use levels::LevelTest;
 pub use picture::picture;
 pub use sheet::{COLUMNS, Cost, Mark, Sheet};
 

@@ -29,7 +29,8 @@ pub struct Args {
     #[arg(required = true)]
     submissions: Vec<PathBuf>,
 
-    /// The folder of NAME.in files; NAME.ans or NAME.out is optional
+    /// The folder of NAME.in files; NAME.ans or NAME.out is optional. In .xsb, .sok and .slc files,
+    /// or one file of levels given here, each level is a test
     #[arg(long, value_name = "DIR")]
     tests: PathBuf,
 

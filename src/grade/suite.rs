@@ -7,14 +7,18 @@ use std::path::{Path, PathBuf};
 use super::digest::Hasher;
 use super::manifest::TestInfo;
 use super::{Job, order};
-use crate::check::Key;
+use crate::check::{Key, LevelTest};
 use crate::error::{Error, Result};
+use crate::format::Content;
 use crate::input::Input;
 use crate::pipeline::Pipeline;
 use crate::program::is_litter;
 
 /// Folders of a Kattis package whose inputs test its validators, not its solutions.
 const NOT_TESTS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
+
+/// Files of standard levels, each level of which is a test.
+const COLLECTIONS: [&str; 3] = ["xsb", "sok", "slc"];
 
 pub struct Test {
     pub info: TestInfo,
@@ -24,8 +28,9 @@ pub struct Test {
 
 /// Reads and solves every test. A bad one is kept, with its fault, unless all are bad.
 pub fn load(job: &Job) -> Result<Vec<Test>> {
-    let found = find(&job.tests)?.into_iter();
-    let tests = Pipeline::new(job.threads).map(found, |(name, path)| Test::new(name, &path, job));
+    let found = find(&job.tests)?.into_iter().flat_map(|(name, path)| sources(name, path, job));
+    let tests =
+        Pipeline::new(job.threads).map(found, |(name, source)| Test::new(name, source, job));
     match tests.iter().map(|test| test.info.fault.as_ref()).collect::<Option<Vec<_>>>().as_deref() {
         Some([fault, ..]) => {
             Err(Error::refused(job.tests.display(), format!("no test can be used: {fault}")))
@@ -34,9 +39,38 @@ pub fn load(job: &Job) -> Result<Vec<Test>> {
     }
 }
 
+enum Source {
+    File(PathBuf),
+    Level(LevelTest),
+}
+
+/// A collection without an answer beside it gives a test for each level, named `FILE/ID`.
+fn sources(name: String, path: PathBuf, job: &Job) -> Vec<(String, Source)> {
+    let levels = || {
+        let input = open(&name, &path).ok()?;
+        let Ok(Content::Levels(dialect)) = job.checking.format.content_of(&input) else {
+            return None;
+        };
+        LevelTest::all(input, dialect).ok().filter(|levels| levels.len() > 1)
+    };
+    let is_whole = has_extension(&path, &["in"]) || answer_to(&path).is_some();
+    match (!is_whole).then(levels).flatten() {
+        Some(levels) => levels
+            .into_iter()
+            .map(|level| (format!("{name}/{}", level.name), Source::Level(level)))
+            .collect(),
+        None => vec![(name, Source::File(path))],
+    }
+}
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| known.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
 impl Test {
-    fn new(name: String, path: &Path, job: &Job) -> Self {
-        let (key, fault) = match solve(&name, path, job) {
+    fn new(name: String, source: Source, job: &Job) -> Self {
+        let (key, fault) = match solve(&name, source, job) {
             Ok(key) => (Some(key), None),
             Err(fault) => (None, Some(fault.to_string())),
         };
@@ -49,20 +83,33 @@ impl Test {
     }
 }
 
-fn solve(name: &str, path: &Path, job: &Job) -> Result<Key> {
-    // Named from the tests' folder, so that messages are the same on every machine.
-    let open = |path: &Path| {
-        let name = format!("{name}.{}", path.extension().unwrap_or_default().display());
-        match path.metadata().and_then(|file| file.is_file().then(|| File::open(path)).transpose())
-        {
-            Ok(Some(file)) => Input::from_reader(&name, file),
-            Ok(None) => Err(Error::refused(name, "it is not a file")),
-            Err(cause) => Err(Error::read(name, cause)),
+/// Named from the tests' folder, so that messages are the same on every machine.
+fn open(name: &str, path: &Path) -> Result<Input> {
+    let name = format!("{name}.{}", path.extension().unwrap_or_default().display());
+    match path.metadata().and_then(|file| file.is_file().then(|| File::open(path)).transpose()) {
+        Ok(Some(file)) => Input::from_reader(&name, file),
+        Ok(None) => Err(Error::refused(name, "it is not a file")),
+        Err(cause) => Err(Error::read(name, cause)),
+    }
+}
+
+fn answer_to(input: &Path) -> Option<PathBuf> {
+    let answers = ["ans", "out", "ANS", "OUT"].map(|extension| input.with_extension(extension));
+    answers.into_iter().find(|answer| answer.exists())
+}
+
+fn solve(name: &str, source: Source, job: &Job) -> Result<Key> {
+    let key = match source {
+        Source::File(path) => {
+            let input = open(name, &path)?;
+            Key::new(
+                input,
+                answer_to(&path).map(|path| open(name, &path)).transpose()?,
+                &job.checking,
+            )
         }
-    };
-    let answers = ["ans", "out", "ANS", "OUT"].map(|extension| path.with_extension(extension));
-    let answer = answers.iter().find(|answer| answer.exists());
-    let key = Key::new(open(path)?, answer.map(|path| open(path)).transpose()?, &job.checking)?;
+        Source::Level(level) => level.key(&job.checking),
+    }?;
     if key.cases() == 0 {
         return Err(Error::refused(name, "it has no case"));
     }
@@ -74,6 +121,12 @@ fn solve(name: &str, path: &Path, job: &Job) -> Result<Key> {
 
 /// Each test's name and input, in order. Unlike a student's links, a teacher's are followed.
 fn find(root: &Path) -> Result<Vec<(String, PathBuf)>> {
+    if root.is_file() {
+        return Ok(vec![(
+            root.file_stem().unwrap_or_default().display().to_string(),
+            root.to_owned(),
+        )]);
+    }
     let is_package = root.join("problem.yaml").is_file() && root.join("data").is_dir();
     let start = if is_package { root.join("data") } else { root.to_owned() };
     let (mut tests, mut folders) = (Vec::new(), vec![(String::new(), start, Vec::new())]);
@@ -92,8 +145,7 @@ fn find(root: &Path) -> Result<Vec<(String, PathBuf)>> {
                 continue;
             } else if path.is_dir() {
                 folders.push((named(&name) + "/", path, above.clone()));
-            } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
-            {
+            } else if has_extension(&path, &["in"]) || has_extension(&path, &COLLECTIONS) {
                 tests.push((named(path.file_stem().unwrap_or_default()), path));
             }
         }

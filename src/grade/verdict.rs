@@ -81,6 +81,7 @@ impl From<check::Verdict> for Verdict {
             check::Verdict::Accepted => Self::Accepted,
             check::Verdict::Wrong => Self::WrongAnswer,
             check::Verdict::Unreadable => Self::Unreadable,
+            check::Verdict::Undecided => Self::JudgeError,
         }
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod docs;
 #[cfg(target_os = "linux")]
 mod grade;
+mod levels;
 mod run;
 #[cfg(unix)]
 mod run_io;

@@ -3,8 +3,10 @@
 mod answers;
 mod case;
 mod picture;
+mod split;
 
 pub use picture::picture;
+pub use split::LevelTest;
 
 use self::answers::LevelAnswers;
 use self::case::Case;
