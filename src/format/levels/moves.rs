@@ -85,8 +85,11 @@ fn meanings(letter_case: LetterCase) -> &'static [Action; 256] {
 fn sift(text: &[u8], rules: &Rules, actions: &mut Vec<Action>) {
     let meanings = meanings(rules.letter_case);
     actions.extend(text.iter().map(|&byte| meanings[usize::from(byte)]));
-    let Some(mut kept) = actions.iter().position(|&action| action == Action::WAIT) else { return };
-    for index in kept..actions.len() {
+    let Some(first_other) = actions.iter().position(|&action| action == Action::WAIT) else {
+        return;
+    };
+    let mut kept = first_other;
+    for index in first_other..actions.len() {
         let action = actions[index];
         actions[kept] = action;
         kept += usize::from(action != Action::WAIT);

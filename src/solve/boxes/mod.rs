@@ -7,6 +7,7 @@ mod floor;
 mod freeze;
 mod frontier;
 mod matching;
+pub mod plain;
 mod search;
 mod store;
 mod walk;

@@ -1,6 +1,3 @@
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap, HashSet};
-
 use super::walk::Walker;
 use super::*;
 use crate::board::Direction;
@@ -9,34 +6,6 @@ use crate::board::level::testing::{Dice, level};
 use crate::replay::levels::{Action, Ending, Replayer, Rules};
 
 const MEASURES: [Measure; 2] = [Measure::Pushes, Measure::Moves];
-
-/// The plain twin: Dijkstra over single steps, with no bound and no pruning. Gives pushes and moves.
-fn plainly(level: &Level, measure: Measure) -> Option<(u32, u32)> {
-    let is = |at: usize, tile| level.tiles()[at].has(tile);
-    let boxes: BTreeSet<_> = (0..level.tiles().len()).filter(|&at| is(at, Tile::BOX)).collect();
-    let mut queue = BinaryHeap::from([Reverse(((0, 0), (0, 0), level.player(), boxes))]);
-    let mut seen = HashSet::new();
-    while let Some(Reverse((_, (pushes, moves), player, boxes))) = queue.pop() {
-        if boxes.iter().all(|&at| is(at, Tile::GOAL)) {
-            return Some((pushes, moves));
-        }
-        if !seen.insert((player, boxes.clone())) {
-            continue;
-        }
-        for direction in Direction::ALL {
-            let (ahead, mut boxes) = (level.beside(player, direction), boxes.clone());
-            let is_push = boxes.remove(&ahead);
-            let beyond = || level.beside(ahead, direction);
-            if !is(ahead, Tile::WALL)
-                && (!is_push || !is(beyond(), Tile::WALL) && boxes.insert(beyond()))
-            {
-                let cost = (pushes + u32::from(is_push), moves + 1);
-                queue.push(Reverse((measure.rank(cost.0, cost.1), cost, ahead, boxes)));
-            }
-        }
-    }
-    None
-}
 
 /// The pushes and moves of an outcome, once its path has been replayed with the case of each letter.
 fn proven(level: &Level, outcome: Outcome) -> Option<(u32, u32)> {
@@ -73,7 +42,7 @@ fn every_bound_and_representation_equals_the_plain_twin() {
             4 => dice.solvable(5, 4, 4, 15, 300),
             _ => dice.solvable(4, 4, 5, 5, 200),
         };
-        let best = MEASURES.map(|measure| plainly(&level, measure));
+        let best = MEASURES.map(|measure| plain::solve(&level, measure));
         impossible += usize::from(best[0].is_none());
         measures_differ += usize::from(best[0] != best[1]);
         for (measure, best) in MEASURES.into_iter().zip(best) {
@@ -102,7 +71,7 @@ fn large_floors_equal_the_plain_twin() {
     {
         let level = dice.solvable(width, height, boxes, if height > 2 { 18 } else { 0 }, 20_000);
         for measure in MEASURES {
-            assert_eq!(cost(&level, measure), plainly(&level, measure), "{level:?}");
+            assert_eq!(cost(&level, measure), plain::solve(&level, measure), "{level:?}");
         }
     }
 }

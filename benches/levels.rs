@@ -1,0 +1,95 @@
+//! Standard levels: the solver against its plain twin, and the scorer against merely parsing its input.
+
+#[allow(dead_code)]
+#[path = "../src/board/level/testing.rs"]
+mod testing;
+
+use std::time::Instant;
+
+use sokojudge::board::Direction;
+use sokojudge::board::level::{Flaw, Level, Tile};
+use sokojudge::format::levels::to_xsb;
+use sokojudge::solve::boxes::{self, Measure, Outcome, Settings, Solution, plain};
+use sokojudge::{Batch, OutputFormat};
+
+const LEVELS: usize = 1000;
+/// The plain twin takes up to seconds over each.
+const LEVELS_COMPARED: usize = 12;
+const ANSWERS: usize = 1_000_000;
+
+fn main() {
+    let mut dice = testing::Dice::new(1);
+    let candidates = std::iter::repeat_with(|| dice.solvable(8, 8, 4, 35, 3000));
+    let is_like_boxoban = |level: &Level| level.boxes_home() == 0 && level.interior().len() <= 40;
+    let levels: Vec<Level> = candidates.filter(is_like_boxoban).take(LEVELS).collect();
+    solving(&levels, Measure::Moves);
+    let solutions = solving(&levels, Measure::Pushes);
+    scoring(&levels, &solutions);
+}
+
+/// The result, and the least seconds of three runs.
+fn timed<T>(mut work: impl FnMut() -> T) -> (T, f64) {
+    let mut once = || {
+        let start = Instant::now();
+        (work(), start.elapsed().as_secs_f64())
+    };
+    let seconds = once().1.min(once().1);
+    let (result, last) = once();
+    (result, seconds.min(last))
+}
+
+fn solving(levels: &[Level], measure: Measure) -> Vec<Solution> {
+    let solve = |level| match boxes::solve(level, Settings { measure, ..Settings::default() }) {
+        Outcome::Solved(solution) => solution,
+        other => panic!("a solvable level came out as {other:?}"),
+    };
+    let (solutions, seconds) = timed(|| levels.iter().map(solve).collect::<Vec<_>>());
+    let few = &levels[..LEVELS_COMPARED];
+    let cost = |level| Some(solve(level)).map(|best| (best.pushes, best.moves));
+    let (costs, own) = timed(|| few.iter().map(cost).collect::<Vec<_>>());
+    let (expected, twin) =
+        timed(|| few.iter().map(|level| plain::solve(level, measure)).collect::<Vec<_>>());
+    assert_eq!(costs, expected);
+    println!(
+        "solve, fewest {measure:?}: {:.0} levels/s, {:.0}x the plain twin",
+        levels.len() as f64 / seconds,
+        twin / own
+    );
+    solutions
+}
+
+/// Every third answer lacks its last push.
+fn scoring(levels: &[Level], solutions: &[Solution]) {
+    let mut table = String::new();
+    for (row, (level, Solution { path, .. })) in
+        levels.iter().zip(solutions).cycle().take(ANSWERS).enumerate()
+    {
+        let (board, answer) = (
+            String::from_utf8(to_xsb(level)).unwrap(),
+            &path[..path.len() - usize::from(row % 3 == 0)],
+        );
+        table += &format!("{}\n", serde_json::json!({"board": board, "answer": answer}));
+    }
+    let table: &'static str = table.leak();
+    let (rows, parsing) = timed(|| {
+        table
+            .lines()
+            .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok())
+            .count()
+    });
+    assert_eq!(rows, ANSWERS);
+    for threads in [1, 2] {
+        let batch = Batch::new().to(OutputFormat::Csv).threads(threads);
+        let (summary, seconds) =
+            timed(|| batch.run_reader("answers", table.as_bytes(), std::io::sink()).unwrap());
+        assert_eq!(
+            [summary.count("unsolved"), summary.count("solved")],
+            [ANSWERS.div_ceil(3), ANSWERS * 2 / 3].map(|count| count as u64)
+        );
+        println!(
+            "score, -j {threads}: {:.2} million answers/s, {:.1}x parsing the rows with serde_json",
+            ANSWERS as f64 / seconds / 1e6,
+            parsing / seconds
+        );
+    }
+}
