@@ -16,6 +16,8 @@ pub mod draw;
 pub mod error;
 #[doc(hidden)]
 pub mod format;
+#[doc(hidden)]
+pub mod generate;
 #[cfg(target_os = "linux")]
 #[doc(hidden)]
 pub mod grade;

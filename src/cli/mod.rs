@@ -2,6 +2,7 @@
 
 mod check;
 mod flags;
+mod generate;
 #[cfg(target_os = "linux")]
 mod grade;
 mod level_flags;
@@ -36,6 +37,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Validate(validate::Args),
+    Gen(generate::Args),
     Check(check::Args),
     Show(show::Args),
     #[cfg(target_os = "linux")]
@@ -47,6 +49,7 @@ pub fn main() -> ExitCode {
     let result = match Cli::try_parse().unwrap_or_else(exit_on_usage).command {
         Command::Run(args) => run::run(&args),
         Command::Validate(args) => validate::run(&args),
+        Command::Gen(args) => generate::run(&args),
         Command::Check(args) => Ok(check::run(&args)),
         Command::Show(args) => show::run(&args),
         #[cfg(target_os = "linux")]

@@ -3,6 +3,7 @@
 mod check;
 #[cfg(target_os = "linux")]
 mod docs;
+mod generate;
 #[cfg(target_os = "linux")]
 mod grade;
 mod levels;
@@ -10,5 +11,7 @@ mod run;
 #[cfg(unix)]
 mod run_io;
 mod show;
+#[cfg(target_os = "linux")]
+mod solutions;
 mod support;
 mod validate;
