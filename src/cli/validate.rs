@@ -10,7 +10,7 @@ use sokojudge::output::Output;
 use sokojudge::text::counted;
 use sokojudge::validate::{self, Limits, Listener};
 
-use super::flags::Verbosity;
+use super::flags::{Protocol, Verbosity};
 use super::progress::Progress;
 use super::terminal;
 
@@ -52,15 +52,6 @@ pub struct Args {
 
     #[command(flatten)]
     verbosity: Verbosity,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Protocol {
-    /// 0 valid, 3 invalid
-    #[default]
-    Testlib,
-    /// 42 valid, 43 invalid; also DOMjudge
-    Kattis,
 }
 
 /// From best to worst.

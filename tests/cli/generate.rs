@@ -24,7 +24,9 @@ fn a_seed_gives_the_same_bytes_in_every_release_and_on_any_number_of_threads() {
 #[test]
 fn a_suite_is_valid_ordered_answered_and_the_same_for_ever() {
     let folder = Folder::new();
-    for (problem, jobs, expected) in [("poj", 3, "POJDIGEST"), ("hiho", 1, "HIHODIGEST")] {
+    for (problem, jobs, expected) in
+        [("poj", 3, "bcd760fc276ea644"), ("hiho", 1, "0c1d0e3d5b7c2eb5")]
+    {
         folder
             .sokojudge(&format!("gen suite --problem {problem} --out {problem}/new -j {jobs}"))
             .exits(0);
@@ -41,7 +43,7 @@ fn a_suite_is_valid_ordered_answered_and_the_same_for_ever() {
             assert_eq!(folder.feed("run", read(input)).exits(0).stdout, read(answer));
             sizes.push(read(input).lines().map(str::len).max().unwrap());
         }
-        assert!(sizes[0] <= 5 && sizes.last() == sizes.iter().max());
+        assert_eq!((sizes.first(), sizes.last()), (sizes.iter().min(), sizes.iter().max()));
         let all: String = names.iter().map(|name| format!("{name}\n{}", read(name))).collect();
         assert_eq!(digest(&all), expected);
     }
