@@ -19,7 +19,5 @@ for job in mazes-{mixed,open,rooms,small}:500:solve mazes-large:20:solve scripts
     echo "$kind: $count equal the oracle's"
 done
 
-for kind in mazes-small mazes-rooms; do
-    workload "$kind" 600 >"$scratch/in"
-    limited python3 .ci/mutated_answers.py "$oracle" "$scratch/in" "$scratch"
-done
+{ workload mazes-small 1000 | sed '$d' && workload mazes-mixed 500; } >"$scratch/in"
+limited python3 .ci/mutated_answers.py "$oracle" "$scratch/in" "$scratch"

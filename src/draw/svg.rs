@@ -180,7 +180,7 @@ fn layers(scene: &Scene, view: &View) -> Vec<(String, String)> {
             stroke(BOX, 1.5) + r#" stroke-dasharray="2 3""#,
         ),
         (each(&mut [scene.start].into_iter(), &circle(6)), fill(PLAYER)),
-        (arrows(&mut scene.pushes.keys().copied()), stroke(BOX, 2.5)),
+        (arrows(&mut scene.pushes.keys().copied()), stroke(BOX, 1.75)),
         (arrows(&mut scene.walks.keys().copied()), stroke(PLAYER, 1.25)),
         (
             arrows(&mut scene.bad_step.map(|direction| (scene.player, direction)).into_iter()),
@@ -218,7 +218,7 @@ fn arrow(from: Position, direction: Direction) -> String {
     format!(
         "M{}m{}l{}m{}l{}l{}",
         centre(from),
-        offset(5, 2),
+        offset(5, 3),
         offset(9, 0),
         offset(-3, -2),
         offset(3, 2),
