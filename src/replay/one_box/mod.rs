@@ -1,14 +1,16 @@
 //! Replays scripts on a one-box board. A blocked key does nothing, and the target holds the box.
 
+mod block;
 mod lanes;
 mod live;
+mod pairs;
 pub mod plain;
 mod stepper;
 
 use std::sync::Arc;
 
-use lanes::PairTable;
 pub use live::LiveCells;
+use pairs::PairTable;
 use stepper::Stepper;
 
 use crate::board::Board;
@@ -76,8 +78,11 @@ impl Replayer {
                 Outcome::Open
             });
         }
-        if self.pairs.prepare(board.grid(), long.iter().map(|(_, keys)| keys.len()).sum()) {
-            lanes::replay(&self.pairs, &self.stepper, board, &long, &mut self.outcomes);
+        let keys = long.iter().map(|(_, keys)| keys.len()).sum();
+        if let Some(entries) = self.pairs.entries(board.grid(), keys) {
+            lanes::replay(board, (entries, &self.stepper), &long, &mut self.outcomes, |walkers| {
+                walkers.walk_until_near()
+            });
         } else {
             for (index, keys) in long {
                 self.outcomes[index] = self.stepper.run(&mut board.start(), keys, 0);

@@ -3,10 +3,10 @@
 use super::{LiveCells, Outcome};
 use crate::board::{Board, Cell, Direction, State};
 
-/// Two bits that tell `u`, `d`, `r` and `l` apart. Works on each byte of a wider word too.
+/// Two bits that tell `u`, `d`, `r` and `l` apart.
 #[inline(always)]
-pub const fn key_code(key: u16) -> u16 {
-    (key ^ key >> 2) & 0x0303
+pub const fn key_code(key: u8) -> u8 {
+    (key ^ key >> 2) & 3
 }
 
 /// The direction of each [`key_code`].
@@ -43,7 +43,7 @@ impl Stepper {
     pub fn run(&self, state: &mut State, keys: &[u8], played: usize) -> Outcome {
         let State { mut player, mut box_cell } = *state;
         for (index, &key) in keys.iter().enumerate() {
-            let offset = self.offsets_by_code[usize::from(key_code(key.into())) & 3];
+            let offset = self.offsets_by_code[usize::from(key_code(key))];
             let ahead = player.wrapping_add(offset);
             if ahead != box_cell {
                 player = std::hint::select_unpredictable(self.is_floor[ahead], ahead, player);

@@ -51,11 +51,11 @@ proptest! {
             let expected = plain::replay(&board, scripts.clone());
             prop_assert_eq!(replayer.replay(&board, scripts.clone()), &expected);
 
-            if board.grid().rows() < 100 && !expected.contains(&Outcome::Lost(0)) {
+            if !expected.contains(&Outcome::Lost(0)) && let Some(entries) = replayer.pairs.entries(board.grid(), usize::MAX) {
                 let long: Vec<_> = scripts.enumerate().filter(|(_, keys)| keys.len() >= lanes::SHORTEST_SCRIPT).collect();
                 let mut outcomes = expected.clone();
                 long.iter().for_each(|&(index, _)| outcomes[index] = Outcome::Lost(0));
-                lanes::replay_without_avx2(&board, &long, &mut outcomes);
+                lanes::replay(&board, (entries, &replayer.stepper), &long, &mut outcomes, |walkers| walkers.walk_portably());
                 prop_assert_eq!(outcomes, expected);
             }
         }
