@@ -48,6 +48,14 @@ impl Chunk for ScriptChunk {
                 }
                 Err(_) => &[],
             };
+            // Short scripts take less time to play than to go through one by one below.
+            if let (Some(out), None, true) = (&mut results.judge, &results.rows, run.is_sound()) {
+                outcomes.iter().for_each(|outcome| hiho::write_answer(outcome.is_won(), out));
+                let won = outcomes.iter().filter(|outcome| outcome.is_won()).count();
+                counts[0] += won as u64;
+                counts[1] += (outcomes.len() - won) as u64;
+                continue;
+            }
             for (index, script) in run.iter().enumerate() {
                 let played = script.map(|keys| (keys.len(), outcomes[index]));
                 let verdict = played.map_or(2, |(_, outcome)| usize::from(!outcome.is_won()));

@@ -1,6 +1,5 @@
 //! Boards and scripts of hihoCoder's 推箱子: `WIDTH HEIGHT SCRIPTS`, the rows, then the scripts.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::alphabet::Alphabet;
@@ -31,8 +30,14 @@ const MOST_PLACES_KEPT: u64 = STATEMENT_SCRIPTS as u64;
 /// Enough long scripts to keep the replay's lanes full, and still less than the statement's largest board.
 const CHUNK_KEYS: usize = 1 << 20;
 
+/// A window is left this far before its end, so that a script across the seam takes the fast path too.
+const WINDOW_MARGIN: usize = 16 << 10;
+
 /// What a script costs beyond its keys, in keys.
 const SCRIPT_WEIGHT: usize = 48;
+
+/// What a bad script costs on top, for its message.
+const FAULT_WEIGHT: usize = 200;
 
 /// A board with a run of its scripts. A board with many keys comes in several runs.
 pub struct Scripts {
@@ -44,25 +49,43 @@ pub struct Scripts {
     pub declared: u64,
     pub board: Result<Arc<Board>, Arc<Diagnostic>>,
     window: Arc<Window>,
-    scripts: Vec<Script>,
+    spans: Vec<Span>,
+    unusual: Vec<Unusual>,
 }
 
-enum Script {
-    InWindow(Range<usize>),
-    Tidied(Box<[u8]>),
-    Bad(Arc<Diagnostic>),
+/// Where a script's keys lie in the window. With no `start`, `end` is an index of an [`Unusual`].
+#[derive(Clone, Copy)]
+struct Span {
+    start: u32,
+    end: u32,
 }
+
+/// Keys never start a window, since their length comes first.
+const NO_START: u32 = 0;
+
+/// The tidied keys of a script that is not spelled as the statement has it, or its fault.
+type Unusual = Result<Box<[u8]>, Arc<Diagnostic>>;
 
 impl Scripts {
     /// Each script's keys, all of `udlr`, or its fault. A bad board is every script's fault.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<&[u8], &Arc<Diagnostic>>> + Clone {
-        let window: &[u8] = &self.window;
-        self.scripts.iter().map(move |script| match (&self.board, script) {
-            (Err(fault), _) | (_, Script::Bad(fault)) => Err(fault),
-            (_, Script::InWindow(keys)) => Ok(&window[keys.clone()]),
-            (_, Script::Tidied(keys)) => Ok(&keys[..]),
+        let (window, fault): (&[u8], _) = (&self.window, self.board.as_ref().err());
+        self.spans.iter().map(move |&Span { start, end }| match fault {
+            Some(fault) => Err(fault),
+            None if start == NO_START => self.unusual[end as usize].as_deref(),
+            None => Ok(&window[start as usize..end as usize]),
         })
+    }
+
+    /// Whether the board and all these scripts are free of faults.
+    pub fn is_sound(&self) -> bool {
+        self.board.is_ok() && self.unusual.iter().all(Result::is_ok)
+    }
+
+    fn push_unusual(&mut self, script: Unusual) {
+        self.spans.push(Span { start: NO_START, end: self.unusual.len() as u32 });
+        self.unusual.push(script);
     }
 }
 
@@ -129,31 +152,39 @@ impl Reader {
                 open
             }
         };
-        let window = self.input().window().0.clone();
-        let mut scripts =
-            Vec::with_capacity((open.declared - open.taken).min(MOST_PLACES_KEPT) as usize);
-        let (first_number, declared, board) = (open.taken + 1, open.declared, open.board.clone());
+        self.scanner.top_up(WINDOW_MARGIN)?;
+        let mut run = Scripts {
+            case: self.case,
+            first_number: open.taken + 1,
+            declared: open.declared,
+            board: open.board.clone(),
+            window: self.input().window().0.clone(),
+            spans: Vec::with_capacity((open.declared - open.taken).min(MOST_PLACES_KEPT) as usize),
+            unusual: Vec::new(),
+        };
         loop {
+            let is_in_window = Arc::ptr_eq(&run.window, self.input().window().0);
+            if self.use_fast_path && is_in_window && open.filler.is_none() {
+                self.take_clean_scripts(&mut open, room, &mut run.spans);
+            }
             if open.taken == open.declared {
-                scripts.extend(self.extra_script(&open)?);
+                self.extra_script(&open)?
+                    .into_iter()
+                    .for_each(|fault| run.push_unusual(Err(fault)));
                 *room = room.saturating_sub(1);
-                break;
+                return Ok(Some(run));
             }
-            if *room == 0 || !Arc::ptr_eq(&window, self.input().window().0) {
+            if *room == 0 || !is_in_window || self.scanner.runs_low(WINDOW_MARGIN) {
                 self.open = Some(open);
-                break;
+                return Ok(Some(run));
             }
-            let script = self.next_script(&mut open)?;
-            let keys = match &script {
-                Script::InWindow(keys) => keys.len(),
-                Script::Tidied(keys) => keys.len(),
-                Script::Bad(_) => 4 * SCRIPT_WEIGHT,
-            };
-            *room = room.saturating_sub(SCRIPT_WEIGHT + keys);
-            scripts.push(script);
+            let script = self.next_unusual_script(&mut open)?;
+            *room = room.saturating_sub(
+                SCRIPT_WEIGHT + script.as_ref().map_or(FAULT_WEIGHT, |keys| keys.len()),
+            );
+            run.push_unusual(script);
             open.taken += 1;
         }
-        Ok(Some(Scripts { case: self.case, first_number, declared, board, window, scripts }))
     }
 
     fn open_board(&mut self) -> Result<Option<OpenBoard>> {
@@ -204,32 +235,37 @@ impl Reader {
         })
     }
 
-    #[inline]
-    fn next_script(&mut self, open: &mut OpenBoard) -> Result<Script> {
-        if self.use_fast_path
-            && open.filler.is_none()
-            && let Some((keys, end)) = script_text::parse_clean(self.input().rest())
+    fn take_clean_scripts(
+        &mut self,
+        open: &mut OpenBoard,
+        room: &mut usize,
+        spans: &mut Vec<Span>,
+    ) {
+        let (window, first) = self.input().window();
+        let (window, wanted): (&[u8], _) = (window, open.declared - open.taken);
+        let (mut at, mut count, mut room_left) = (first, 0, *room);
+        while count < wanted
+            && room_left > 0
+            && let Some((keys, end)) = script_text::parse_clean(&window[at..])
         {
-            let start = self.input().window().1;
-            self.scanner.skip(end, 1);
-            return Ok(Script::InWindow(start + keys.start..start + keys.end));
+            spans.push(Span { start: (at + keys.start) as u32, end: (at + keys.end) as u32 });
+            room_left = room_left.saturating_sub(SCRIPT_WEIGHT + keys.len());
+            at += end;
+            count += 1;
         }
-        self.next_unusual_script(open)
+        self.scanner.skip(at - first, count);
+        open.taken += count;
+        *room = room_left;
     }
 
-    #[cold]
-    fn next_unusual_script(&mut self, open: &mut OpenBoard) -> Result<Script> {
+    fn next_unusual_script(&mut self, open: &mut OpenBoard) -> Result<Unusual> {
         if let Some(fault) = &open.filler {
-            return Ok(Script::Bad(fault.clone()));
+            return Ok(Err(fault.clone()));
         }
         self.scanner.take(|cursor| {
             if let Some(line) = cursor.line_if(|line, _| Ok(!Problem::Hiho.is_header(line)))? {
-                return Ok(
-                    match script_text::parse(line, cursor, open.taken + 1 == open.declared)? {
-                        Ok(keys) => Script::Tidied(keys.into()),
-                        Err(fault) => Script::Bad(Arc::new(fault)),
-                    },
-                );
+                let script = script_text::parse(line, cursor, open.taken + 1 == open.declared)?;
+                return Ok(script.map(Box::from).map_err(Arc::new));
             }
             let (found, declared, header_line) =
                 (open.taken, counted(open.declared, "script"), open.header_line);
@@ -243,12 +279,12 @@ impl Reader {
                 None => cursor.fault_at_end(format!("the file is cut short {count}")),
             });
             open.declared = open.declared.min(open.taken + MOST_PLACES_KEPT);
-            Ok(Script::Bad(open.filler.insert(fault).clone()))
+            Ok(Err(open.filler.insert(fault).clone()))
         })
     }
 
     /// A fault, if scripts go on past the declared number.
-    fn extra_script(&mut self, open: &OpenBoard) -> Result<Option<Script>> {
+    fn extra_script(&mut self, open: &OpenBoard) -> Result<Option<Arc<Diagnostic>>> {
         if open.filler.is_some() {
             return Ok(None);
         }
@@ -263,7 +299,7 @@ impl Reader {
             }))
         })?;
         self.after_fault = fault.is_some();
-        Ok(fault.map(|fault| Script::Bad(Arc::new(fault))))
+        Ok(fault.map(Arc::new))
     }
 }
 

@@ -175,6 +175,19 @@ impl Scanner {
         }
     }
 
+    /// Whether the window has fewer than `bytes` left, though the input has more.
+    #[inline]
+    pub fn runs_low(&self, bytes: usize) -> bool {
+        self.input.rest().len() < bytes && !self.input.is_complete()
+    }
+
+    pub fn top_up(&mut self, bytes: usize) -> Result<()> {
+        while self.runs_low(bytes) {
+            self.input.extend()?;
+        }
+        Ok(())
+    }
+
     /// Consumes whole lines that a fast path has read.
     #[inline]
     pub fn skip(&mut self, bytes: usize, lines: u64) {

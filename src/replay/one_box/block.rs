@@ -1,7 +1,6 @@
 //! The inner loop of the replay: a block of keys in every lane, with the box left out.
 
-use super::pairs::{Entries, Place, place};
-use super::stepper::key_code;
+use super::pairs::{COLUMN, Entries, Place, key_code};
 
 pub const LANES: usize = 8;
 pub const BLOCK: usize = 32;
@@ -86,10 +85,13 @@ impl Walkers<'_> {
 #[inline(never)]
 fn look_up(entries: &Entries, codes: &[Codes; LANES], starts: &Places, trail: &mut Trail) {
     let mut at = starts.map(usize::from);
-    for (pair, places) in trail.iter_mut().enumerate() {
-        for lane in 0..LANES {
-            places[lane] = entries[4 * at[lane] + usize::from(codes[lane][pair])];
-            at[lane] = usize::from(places[lane]);
+    // Written as a nest that the compiler unrolls, which spares it widening `at` on every round.
+    for (quarter, trail) in trail.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        for (pair, places) in (4 * quarter..).zip(trail) {
+            for lane in 0..LANES {
+                places[lane] = entries[4 * at[lane] + usize::from(codes[lane][pair])];
+                at[lane] = usize::from(places[lane]);
+            }
         }
     }
 }
@@ -106,7 +108,7 @@ fn encode(keys: &[u8; BLOCK]) -> Codes {
 fn near(trail: &Trail, boxes: Places, row: Place) -> u8 {
     let is_near = |lane: usize| {
         let distances = trail.iter().map(|places| places[lane].abs_diff(boxes[lane]));
-        distances.fold(false, |near, distance| near | (distance <= place(1)) | (distance == row))
+        distances.fold(false, |near, distance| near | (distance <= COLUMN) | (distance == row))
     };
     (0..LANES).map(|lane| u8::from(is_near(lane)) << lane).sum()
 }
@@ -143,7 +145,7 @@ mod avx2 {
             a_row_away = _mm256_or_si256(a_row_away, _mm256_cmpeq_epi16(distance, row));
         }
         let beside =
-            _mm256_cmpeq_epi16(least, _mm256_min_epu16(least, _mm256_set1_epi16(place(1) as i16)));
+            _mm256_cmpeq_epi16(least, _mm256_min_epu16(least, _mm256_set1_epi16(COLUMN as i16)));
         let near = _mm256_or_si256(beside, a_row_away);
         let near = _mm_or_si128(_mm256_castsi256_si128(near), _mm256_extracti128_si256(near, 1));
         _mm_movemask_epi8(_mm_packs_epi16(near, near)) as u8

@@ -6,7 +6,7 @@
 
 use super::Outcome;
 use super::block::{BLOCK, LANES, Stop, Walkers};
-use super::pairs::{Entries, cell_at, place};
+use super::pairs::{Entries, Layout};
 use super::stepper::Stepper;
 use crate::board::{Board, State};
 
@@ -23,14 +23,16 @@ struct Lane<'k> {
 /// Sets `outcomes[index]` for each `(index, keys)` of `scripts`. Tests choose the `walk`.
 pub fn replay(
     board: &Board,
-    (entries, stepper): (&Entries, &Stepper),
+    stepper: &Stepper,
+    (entries, layout): (&Entries, Layout),
     scripts: &[(usize, &[u8])],
     outcomes: &mut [Outcome],
     walk: impl Fn(&Walkers) -> Stop,
 ) {
     let mut waiting = scripts.iter().map(|&(index, keys)| Lane { index, keys, played: 0 });
     let mut lanes: [Option<Lane>; LANES] = [None; LANES];
-    let (start, row) = (board.start(), place(board.grid().stride()));
+    let (start, row) = (board.start(), layout.row);
+    let (place, cell_at) = (|cell| layout.place(cell), |place| layout.cell(place));
     let (mut players, mut boxes) = ([0; LANES], [0; LANES]);
     loop {
         for (slot, lane) in lanes.iter_mut().enumerate() {

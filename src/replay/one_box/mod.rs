@@ -47,6 +47,7 @@ impl Outcome {
 #[derive(Default)]
 pub struct Replayer {
     board: Option<Arc<Board>>,
+    is_live: bool,
     stepper: Stepper,
     pairs: PairTable,
     outcomes: Vec<Outcome>,
@@ -61,26 +62,25 @@ impl Replayer {
     ) -> &[Outcome] {
         if !self.board.as_ref().is_some_and(|known| Arc::ptr_eq(known, board)) {
             self.board = Some(board.clone());
-            self.stepper.prepare(board);
+            self.is_live = self.stepper.prepare(board);
             self.pairs.forget();
         }
         self.outcomes.clear();
-        if self.stepper.is_lost(board.start().box_cell) {
+        if !self.is_live {
             self.outcomes.extend(scripts.map(|_| Outcome::Lost(0)));
             return &self.outcomes;
         }
         let mut long = Vec::new();
-        for (index, keys) in scripts.enumerate() {
-            self.outcomes.push(if keys.len() < lanes::SHORTEST_SCRIPT {
-                self.stepper.run(&mut board.start(), keys, 0)
-            } else {
-                long.push((index, keys));
-                Outcome::Open
-            });
-        }
+        self.outcomes.extend(scripts.enumerate().map(|(index, keys)| {
+            if keys.len() < lanes::SHORTEST_SCRIPT {
+                return self.stepper.run(&mut board.start(), keys, 0);
+            }
+            long.push((index, keys));
+            Outcome::Open
+        }));
         let keys = long.iter().map(|(_, keys)| keys.len()).sum();
-        if let Some(entries) = self.pairs.entries(board.grid(), keys) {
-            lanes::replay(board, (entries, &self.stepper), &long, &mut self.outcomes, |walkers| {
+        if let Some(table) = self.pairs.get(board.grid(), keys) {
+            lanes::replay(board, &self.stepper, table, &long, &mut self.outcomes, |walkers| {
                 walkers.walk_until_near()
             });
         } else {

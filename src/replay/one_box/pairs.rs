@@ -1,24 +1,51 @@
 //! A table that moves the player by two keys at once, as if there were no box.
 
-use std::hint::select_unpredictable;
+use crate::board::{Cell, Direction, Grid};
 
-use super::stepper::BY_CODE;
-use crate::board::{Cell, Grid};
-
-/// A cell times four. Times four again, which an address does for free, it is the cell's first entry.
+/// A cell's number in the table, times four. Times four again, which an address does for free, it
+/// is the cell's first entry.
 pub type Place = u16;
 
-const MOST_CELLS: usize = (Place::MAX as usize + 1) / 4;
+/// The distance between the places of two cells side by side.
+pub const COLUMN: Place = 4;
+
+/// Two bits that tell `u`, `d`, `r` and `l` apart.
+#[inline(always)]
+pub const fn key_code(key: u8) -> u8 {
+    (key ^ key >> 2) & 3
+}
+
+/// The direction of each [`key_code`].
+const BY_CODE: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Right, Direction::Left];
 
 /// Indexed by `4 * place + code`. It has room for any two `u16`, so no look-up needs a bounds check.
 pub type Entries = [Place; 5 << Place::BITS];
 
-pub const fn place(cell: Cell) -> Place {
-    (4 * cell) as Place
+/// Numbers the cells. The grid's own stride would put a column's entries all in one cache set.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    stride: u32,
+    /// The distance from a place to the one below it.
+    pub row: Place,
 }
 
-pub fn cell_at(place: Place) -> Cell {
-    Cell::from(place) / 4
+impl Layout {
+    /// `None` if the places would not fit.
+    fn of(grid: &Grid) -> Option<Self> {
+        let row = usize::from(COLUMN) * ((grid.columns() + 1) | 1);
+        Place::try_from(row * (grid.rows() + 2))
+            .ok()
+            .map(|_| Self { stride: grid.stride() as u32, row: row as Place })
+    }
+
+    pub fn place(self, cell: Cell) -> Place {
+        (cell as u32 / self.stride) as Place * self.row
+            + (cell as u32 % self.stride) as Place * COLUMN
+    }
+
+    pub fn cell(self, place: Place) -> Cell {
+        Cell::from(place / self.row) * self.stride as Cell + Cell::from(place % self.row / COLUMN)
+    }
 }
 
 #[derive(Default)]
@@ -33,37 +60,46 @@ impl PairTable {
         self.is_current = false;
     }
 
-    /// The entries for `grid`, unless it is too large, or `keys` are too few to repay the building.
-    pub fn entries(&mut self, grid: &Grid, keys: usize) -> Option<&Entries> {
-        if !self.is_current && grid.cell_count() <= MOST_CELLS && keys >= 2 * grid.cell_count() {
-            self.build(grid);
+    /// The table for `grid`, unless it is too large, or `keys` are too few to repay the building.
+    pub fn get(&mut self, grid: &Grid, keys: usize) -> Option<(&Entries, Layout)> {
+        let layout = Layout::of(grid)?;
+        if !self.is_current && keys >= 4 * grid.rows() * grid.columns() {
+            self.build(grid, layout);
         }
-        self.entries.as_deref().filter(|_| self.is_current)
+        Some((self.entries.as_deref().filter(|_| self.is_current)?, layout))
     }
 
-    fn build(&mut self, grid: &Grid) {
+    /// Walls get entries too. They are never read, and skipping them would cost more.
+    fn build(&mut self, grid: &Grid, layout: Layout) {
+        let number = |place: Place| usize::from(place / COLUMN);
+        let moves = BY_CODE.map(|direction| match direction {
+            Direction::Up => layout.row.wrapping_neg(),
+            Direction::Down => layout.row,
+            Direction::Left => COLUMN.wrapping_neg(),
+            Direction::Right => COLUMN,
+        });
+        let offsets = BY_CODE.map(|direction| grid.offsets()[direction.index()]);
+        self.single_steps.clear();
+        self.single_steps.resize(number(layout.row) * (grid.rows() + 2), [0; 4]);
+        for first in (0..grid.rows()).map(|row| grid.cell(row, 0)) {
+            let mut place = layout.place(first);
+            for (steps, cell) in
+                self.single_steps[number(place)..].iter_mut().zip(first..first + grid.columns())
+            {
+                for code in 0..4 {
+                    let is_open = Place::from(grid.is_floor(cell.wrapping_add(offsets[code])));
+                    steps[code] = place.wrapping_add(moves[code] * is_open);
+                }
+                place += COLUMN;
+            }
+        }
         let zeros = || {
             vec![0; size_of::<Entries>() / size_of::<Place>()].try_into().expect("the length fits")
         };
-        let (entries, _) = self.entries.get_or_insert_with(zeros).as_chunks_mut::<4>();
-        self.single_steps.resize(grid.cell_count(), [0; 4]);
-        let (single_steps, offsets) = (
-            &mut self.single_steps[..],
-            BY_CODE.map(|direction| grid.offsets()[direction.index()]),
-        );
-        grid.floor_cells().for_each(|cell| {
-            for (code, offset) in offsets.into_iter().enumerate() {
-                let ahead = cell.wrapping_add(offset);
-                single_steps[cell][code] =
-                    place(select_unpredictable(grid.is_floor(ahead), ahead, cell));
-            }
-        });
-        grid.floor_cells().for_each(|cell| {
-            for (both_steps, halfway) in entries[4 * cell..][..4].iter_mut().zip(single_steps[cell])
-            {
-                *both_steps = single_steps[cell_at(halfway)];
-            }
-        });
+        let (entries, _) = self.entries.get_or_insert_with(zeros).as_chunks_mut();
+        for (both_steps, &halfway) in entries.iter_mut().zip(self.single_steps.as_flattened()) {
+            *both_steps = self.single_steps[number(halfway)];
+        }
         self.is_current = true;
     }
 }

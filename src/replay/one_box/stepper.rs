@@ -3,39 +3,33 @@
 use super::{LiveCells, Outcome};
 use crate::board::{Board, Cell, Direction, State};
 
-/// Two bits that tell `u`, `d`, `r` and `l` apart.
-#[inline(always)]
-pub const fn key_code(key: u8) -> u8 {
-    (key ^ key >> 2) & 3
-}
-
-/// The direction of each [`key_code`].
-pub const BY_CODE: [Direction; 4] =
-    [Direction::Up, Direction::Down, Direction::Right, Direction::Left];
-
 #[derive(Default)]
 pub struct Stepper {
     /// A byte a cell, since a look-up in the grid's bits would lengthen every step.
     is_floor: Vec<bool>,
-    offsets_by_code: [usize; 4],
+    /// By the low four bits of a key, in which the four differ.
+    offsets: [usize; 16],
     live: LiveCells,
     target: Cell,
 }
 
 impl Stepper {
-    pub fn prepare(&mut self, board: &Board) {
+    /// Whether the box starts on a live cell. If not, there is nothing to play.
+    pub fn prepare(&mut self, board: &Board) -> bool {
+        self.live.find(board);
+        if !self.live.contains(board.start().box_cell) {
+            return false;
+        }
         let grid = board.grid();
         self.is_floor.clear();
         self.is_floor.resize(grid.cell_count(), false);
-        grid.floor_cells().for_each(|cell| self.is_floor[cell] = true);
-        self.offsets_by_code = BY_CODE.map(|direction| grid.offsets()[direction.index()]);
-        self.live.find(board);
+        let is_floor = &mut self.is_floor[..];
+        grid.floor_cells().for_each(|cell| is_floor[cell] = true);
+        for direction in Direction::ALL {
+            self.offsets[usize::from(direction.key() & 15)] = grid.offsets()[direction.index()];
+        }
         self.target = board.target();
-    }
-
-    #[inline]
-    pub fn is_lost(&self, box_cell: Cell) -> bool {
-        !self.live.contains(box_cell)
+        true
     }
 
     /// Plays `keys`, which follow `played` others. `state` is kept up only while the verdict is open.
@@ -43,7 +37,7 @@ impl Stepper {
     pub fn run(&self, state: &mut State, keys: &[u8], played: usize) -> Outcome {
         let State { mut player, mut box_cell } = *state;
         for (index, &key) in keys.iter().enumerate() {
-            let offset = self.offsets_by_code[usize::from(key_code(key))];
+            let offset = self.offsets[usize::from(key & 15)];
             let ahead = player.wrapping_add(offset);
             if ahead != box_cell {
                 player = std::hint::select_unpredictable(self.is_floor[ahead], ahead, player);
@@ -52,7 +46,7 @@ impl Stepper {
                 if box_cell == self.target {
                     return Outcome::Won(played + index + 1);
                 }
-                if self.is_lost(box_cell) {
+                if !self.live.contains(box_cell) {
                     return Outcome::Lost(played + index + 1);
                 }
             }

@@ -25,7 +25,8 @@ fn the_rules_of_the_statement() {
 fn scripts() -> impl Strategy<Value = Vec<Vec<u8>>> {
     (0..20usize, 1..6usize).prop_perturb(|(count, longest_run), mut random| {
         let mut script = || {
-            let runs = random.random_range(0..700);
+            let most_runs = [30, 700][random.random_range(0..2)];
+            let runs = random.random_range(0..most_runs);
             (0..runs)
                 .flat_map(|_| {
                     vec![b"udlr"[random.random_range(0..4)]; random.random_range(1..=longest_run)]
@@ -37,11 +38,11 @@ fn scripts() -> impl Strategy<Value = Vec<Vec<u8>>> {
 }
 
 fn any_board() -> impl Strategy<Value = Board> {
-    prop_oneof![4 => boards(1..25usize, 3..25usize), 1 => boards(3..8usize, 58..135usize), 1 => boards(120..130usize, 120..130usize)]
+    prop_oneof![3 => boards(1..9usize, 3..9usize), 4 => boards(1..25usize, 3..25usize), 1 => boards(3..8usize, 58..135usize), 1 => boards(120..130usize, 120..130usize)]
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn every_path_gives_the_plain_outcome(cases in prop::collection::vec((any_board(), scripts()), 3)) {
@@ -51,11 +52,11 @@ proptest! {
             let expected = plain::replay(&board, scripts.clone());
             prop_assert_eq!(replayer.replay(&board, scripts.clone()), &expected);
 
-            if !expected.contains(&Outcome::Lost(0)) && let Some(entries) = replayer.pairs.entries(board.grid(), usize::MAX) {
+            if !expected.contains(&Outcome::Lost(0)) && let Some(table) = replayer.pairs.get(board.grid(), usize::MAX) {
                 let long: Vec<_> = scripts.enumerate().filter(|(_, keys)| keys.len() >= lanes::SHORTEST_SCRIPT).collect();
                 let mut outcomes = expected.clone();
                 long.iter().for_each(|&(index, _)| outcomes[index] = Outcome::Lost(0));
-                lanes::replay(&board, (entries, &replayer.stepper), &long, &mut outcomes, |walkers| walkers.walk_portably());
+                lanes::replay(&board, &replayer.stepper, table, &long, &mut outcomes, |walkers| walkers.walk_portably());
                 prop_assert_eq!(outcomes, expected);
             }
         }
