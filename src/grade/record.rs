@@ -31,6 +31,8 @@ pub struct Detail {
     /// The first wrong case, as a picture and as plain text.
     pub svg: Option<String>,
     pub drawing: Option<String>,
+    /// The answer's steps, to go under the picture, with the first bad one in brackets.
+    pub steps: Option<String>,
     /// What the compiler or the program said.
     pub messages: String,
 }

@@ -9,7 +9,7 @@ use super::class::{Content, Submission};
 use super::record::{Cost, Detail, Record};
 use super::suite::Test;
 use crate::check::{Judgement, Key};
-use crate::draw::{svg, terminal};
+use crate::draw::{Steps, svg, terminal};
 use crate::process::{Ending, Limit, Limits, Runner, Stdin};
 use crate::program::{BuildError, Fault, Program, Run, Toolbox};
 
@@ -160,6 +160,10 @@ fn draw(key: &Key, judgement: &Judgement, output: &[u8]) -> Option<Detail> {
     Some(Detail {
         svg: Some(svg::board(&scene, PICTURE_PIXELS)),
         drawing: Some(terminal::page(&scene, false)),
+        steps: scene.steps.map(|Steps { label, before, marked, after }| match &*marked {
+            "" => format!("{label}: {before}{after}"),
+            _ => format!("{label}: {before}[{marked}]{after}"),
+        }),
         messages: String::new(),
     })
 }

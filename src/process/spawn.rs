@@ -91,10 +91,20 @@ impl Prepared {
             (None, Some(ended)) => Ok(Child { id, ended }),
             (failure, _) => {
                 sys::reap(id, 0)?;
-                Err(failure.unwrap_or_else(|| io::ErrorKind::Unsupported.into()))
+                Err(failure.map_or(io::ErrorKind::Unsupported.into(), explained))
             }
         }
     }
+}
+
+/// `execve`'s errors are about the file's interpreter or its mount as often as about the file.
+fn explained(error: io::Error) -> io::Error {
+    io::Error::other(match error.raw_os_error() {
+        Some(libc::ENOENT) => "the interpreter or loader that it names is missing",
+        Some(libc::ENOEXEC) => "it is not an executable for this machine",
+        Some(libc::EACCES) => "its interpreter is outside the sandbox, or TMPDIR is mounted noexec",
+        _ => return error,
+    })
 }
 
 /// What the kernel enforces by itself. The watcher normally acts long before.

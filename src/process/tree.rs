@@ -1,6 +1,8 @@
 //! The helper's descendants, as `/proc` shows them.
 //!
-//! Processes come and go while they are read, so whatever cannot be read counts as gone.
+//! Processes come and go while they are read, so whatever cannot be read counts as gone. A
+//! process that one look misses is seen by the next, and none is missed in the end: the helper
+//! reaps until the kernel says that it has no child.
 
 use std::collections::HashMap;
 use std::fs;

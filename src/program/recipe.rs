@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
+use super::run::no_space;
 use super::source::Staged;
 use super::toolchain::{Toolchain, find_executable};
 use super::{BuildError, Language};
@@ -54,8 +55,10 @@ impl Recipe<'_> {
         let ending = format!("the compiler {}", outcome.ending);
         Err(match outcome.ending {
             _ if scratch.is_nearly_full() || words.contains("No space left on device") => {
-                BuildError::System(format!("no space left in {}", std::env::temp_dir().display()))
+                BuildError::System(no_space())
             }
+            // GCC says this when the kernel, short of memory, has killed one of its stages.
+            _ if words.contains("Killed signal terminated program") => BuildError::System(words),
             Ending::Signalled(_) => BuildError::System(ending),
             Ending::Exited(_) if !words.trim().is_empty() => {
                 BuildError::Rejected(words.trim_end().to_owned())

@@ -72,6 +72,9 @@ impl Program {
             let folder = folder.path().display();
             stderr = stderr.replace(&format!("{folder}/./"), "").replace(&format!("{folder}/"), "");
         }
+        if let Some(lack) = lack_of_the_machine(ending, &stderr, self.folder.as_ref()) {
+            return Err(io::Error::other(format!("cannot run it: {lack}")));
+        }
         let fault = (!ending.is_success()).then(|| self.fault(ending, &stderr, limits));
         Ok(Run { fault, ending, usage, stdout, stderr })
     }
@@ -122,6 +125,21 @@ fn mib(bytes: u64) -> String {
     format!("{} MiB", bytes as f64 / MIB as f64)
 }
 
+/// What the machine lacked, if that is why a program seems to have crashed.
+fn lack_of_the_machine(ending: Ending, stderr: &str, folder: Option<&BuildFolder>) -> Option<String> {
+    let first = stderr.lines().next().unwrap_or_default();
+    let never_began = first.starts_with("/usr/bin/env: ") || first.contains(": error while loading shared libraries: ");
+    match ending {
+        Ending::Exited(0) | Ending::Exceeded(_) => None,
+        Ending::Exited(126 | 127) if never_began => last_words(first),
+        _ => folder?.scratch.is_nearly_full().then(no_space),
+    }
+}
+
+pub(super) fn no_space() -> String {
+    format!("no space left in {}", std::env::temp_dir().display())
+}
+
 /// The line of a crash report that says what happened, rather than where.
 fn last_words(stderr: &str) -> Option<String> {
     let is_filler = |line: &str| {
@@ -134,13 +152,13 @@ fn last_words(stderr: &str) -> Option<String> {
 /// A folder for one program's files, in a scratch folder that it keeps alive.
 pub(super) struct BuildFolder {
     folder: TempDir,
-    _scratch: Arc<Scratch>,
+    scratch: Arc<Scratch>,
 }
 
 impl BuildFolder {
     pub fn new(scratch: &Arc<Scratch>) -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix("build-").tempdir_in(scratch.path())?;
-        Ok(Self { folder, _scratch: Arc::clone(scratch) })
+        Ok(Self { folder, scratch: Arc::clone(scratch) })
     }
 
     pub fn path(&self) -> &Path {

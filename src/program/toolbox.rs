@@ -115,7 +115,8 @@ impl Toolbox {
         let Sandbox::On { secrets } = &self.sandbox else { return Ok(()) };
         let real = |path: &PathBuf| path.canonicalize().ok();
         let readable: Vec<_> = toolchain.readable.iter().filter_map(real).collect();
-        for secret in secrets.iter().filter_map(real) {
+        let builds = self.scratch.path().to_owned();
+        for secret in secrets.iter().chain([&builds]).filter_map(real) {
             if let Some(open) = readable.iter().find(|open| secret.starts_with(open)) {
                 let (secret, open) = (secret.display(), open.display());
                 let why = format!("programs must read {open}, so move {secret} out of it");

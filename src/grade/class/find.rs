@@ -11,7 +11,9 @@ use crate::error::{Error, Result};
 use crate::program::{Languages, Source, SourceFile, files_under, is_litter};
 
 /// A teacher's notes and lists, which may lie among the submissions.
-const NOT_SUBMISSIONS: [&str; 8] = ["md", "csv", "xlsx", "html", "json", "toml", "yml", "yaml"];
+const NOTES: &[&str] = &["md", "csv", "xlsx", "html", "json", "toml", "yml", "yaml"];
+/// What else lies beside one program.
+const COMPANIONS: &[&str] = &["h", "hh", "hpp", "o", "class", "exe", "lock", "in", "out", "ans", "txt", "pdf", "png"];
 
 /// What one student handed in.
 pub struct Bundle {
@@ -75,7 +77,8 @@ impl Finder<'_> {
 
     /// The submissions in a class, or else the item itself.
     fn expand(&mut self, mut item: Item, is_alone: bool) -> Result<Vec<Item>> {
-        if Upload::parse(&item.name()).is_some() {
+        // A class may happen to have such a name too: `cs101_2026_001_all.zip`.
+        if !is_alone && Upload::parse(&item.name()).is_some() {
             return Ok(vec![item]);
         }
         if is_zip(&item.path) && item.path.is_file() {
@@ -141,12 +144,16 @@ impl Finder<'_> {
         let has_outputs_below = files.iter().filter(is_output).any(|f| f.name.iter().count() > 1);
         let has_zips = members.len() > 1 && members.iter().any(|member| is_zip(&member.path));
         let has_programs = files.iter().any(|file| file.is_program(self.languages));
+        let is_stranger = |member: &Item| {
+            let is_source = self.languages.of(&member.path).is_some();
+            member.is_link || !is_source && !member.may_go_with_a_program()
+        };
         match self.outputs.assign(&files) {
             _ if has_zips => false,
-            Some(outputs) if !has_programs => outputs.is_ok(),
+            Some(outputs) if !has_programs => outputs.is_ok() && self.outputs.are_together(&files),
             // Beside other paths, it is a student who has nothing to show.
             None if !has_programs => !is_alone,
-            _ if is_alone && (has_outputs_below || members.iter().any(|m| m.is_link)) => false,
+            _ if is_alone && (has_outputs_below || members.iter().any(is_stranger)) => false,
             _ => Source::among(files, self.languages).is_ok_and(|s| s.is_alone(self.languages)),
         }
     }
@@ -228,10 +235,21 @@ impl Item {
     }
 
     fn is_note(&self) -> bool {
-        let extension = self.shown.extension().unwrap_or_default();
-        let is_listed = NOT_SUBMISSIONS.iter().any(|other| extension.eq_ignore_ascii_case(other));
-        (is_listed || self.stem().eq_ignore_ascii_case("readme"))
+        (self.has_extension_in(NOTES) || self.stem().eq_ignore_ascii_case("readme"))
             && self.path.is_file()
             && Upload::parse(&self.name()).is_none()
+    }
+
+    /// Anything else may be a classmate's program, in a language that is not set up.
+    fn may_go_with_a_program(&self) -> bool {
+        self.path.is_dir()
+            || self.shown.extension().is_none()
+            || self.has_extension_in(NOTES)
+            || self.has_extension_in(COMPANIONS)
+    }
+
+    fn has_extension_in(&self, extensions: &[&str]) -> bool {
+        let own = self.shown.extension().unwrap_or_default();
+        extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
     }
 }

@@ -1,6 +1,6 @@
 //! Ready outputs: files named after the tests, handed in instead of a program.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::program::SourceFile;
@@ -28,9 +28,22 @@ impl OutputNames {
     }
 
     pub fn test_of(&self, file: &Path) -> Option<usize> {
+        self.locate(file).map(|(test, _)| test)
+    }
+
+    /// Whether the outputs among `files` lie together, as one student's do.
+    pub fn are_together(&self, files: &[SourceFile]) -> bool {
+        let folders = files.iter().filter_map(|file| Some(self.locate(&file.name)?.1));
+        folders.collect::<HashSet<_>>().len() <= 1
+    }
+
+    /// The test, and the folders in the file's name that the test's name does not account for.
+    fn locate(&self, file: &Path) -> Option<(usize, String)> {
         let name = file.to_string_lossy().to_lowercase();
         let (stem, _) = name.rsplit_once('.').filter(|(_, ending)| EXTENSIONS.contains(ending))?;
-        endings(stem).find_map(|ending| *self.tests.get(ending)?)
+        endings(stem).find_map(|ending| {
+            Some(((*self.tests.get(ending)?)?, stem[..stem.len() - ending.len()].to_owned()))
+        })
     }
 
     /// For each test its file, if any of `files` is an output at all.

@@ -46,7 +46,7 @@ impl Page {
             "slowest": grade.most(Cost::cpu_ms),
             "first": grade.first_trouble(),
             "svg": svg,
-            "drawing": detail.drawing.as_ref().filter(|_| svg.is_none()),
+            "drawing": if svg.is_some() { &detail.steps } else { &detail.drawing },
             "messages": printable_lines(&detail.messages),
             "cells": cells(grade),
         });

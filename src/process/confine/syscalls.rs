@@ -34,11 +34,11 @@ const ALLOWED: &[c_long] = &[
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat,
     SYS_symlinkat, SYS_umask,
     // Memory.
-    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
     SYS_membarrier,
     // Its own processes and threads.
     SYS_execve, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex, SYS_set_tid_address,
-    SYS_set_robust_list, SYS_rseq, SYS_prctl, SYS_sched_yield, SYS_restart_syscall,
+    SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_restart_syscall,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
     SYS_rt_sigtimedwait, SYS_sigaltstack,
     // Time.
@@ -128,6 +128,11 @@ fn rules(pass: Pass, landlock_abi: u32) -> Result<Rules, BackendError> {
         | CLONE_NEWCGROUP;
     allow(SYS_clone, vec![all([(0, masked(escapes), 0)])?]);
     allow(SYS_prlimit64, vec![all([(0, Eq, 0)])?]);
+
+    // Either would hide memory: a shared anonymous page outlives its mapping's resident set, and a
+    // process that is not dumpable shows its watcher little.
+    allow(SYS_mmap, vec![all([(3, masked(MAP_SHARED), 0)])?, all([(3, masked(MAP_ANONYMOUS), 0)])?]);
+    allow(SYS_prctl, vec![all([(0, Ne, PR_SET_DUMPABLE)])?]);
 
     allow(SYS_openat, opens_without_blind_truncation(2)?);
     #[cfg(target_arch = "x86_64")]

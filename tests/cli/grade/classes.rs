@@ -90,6 +90,9 @@ fn a_folder_is_a_class_unless_it_holds_one_program() {
     assert_eq!(graded("pair"), "empty CE, whole AC");
     assert_eq!(graded("pair class/two"), "pair/empty CE, pair/whole AC, two AC");
 
+    folder.write("cs1_2026_001_all/known.c", c_program("")).write("cs1_2026_001_all/unknown.go", "");
+    assert_eq!(graded("cs1_2026_001_all"), "known AC, unknown JE");
+
     folder.write("twins/same", RIGHT).write("twins/same.sh", RIGHT).write("twins/other.go", "");
     std::os::unix::fs::symlink("same", folder.path("twins/link")).unwrap();
     assert_eq!(graded("twins"), "link JE, other JE, same AC, same.sh AC");
@@ -108,6 +111,10 @@ fn a_kattis_package_is_read_in_order_and_outputs_follow_its_groups() {
     grade(&folder, "mine").exits(0);
     let expected = ["sample/1 AC", "secret/big/9 WA", "secret/big/10 AC"];
     assert_eq!(table(&folder, "out/results.csv", "test verdict"), expected);
+
+    folder.write("class/one/9.out", ANSWER).write("class/other/10.out", ANSWER);
+    grade(&folder, "class").exits(0);
+    assert_eq!(table(&folder, "out/grades.csv", "submission score"), ["one 1", "other 1"]);
 }
 
 #[test]

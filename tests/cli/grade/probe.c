@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
@@ -59,6 +60,8 @@ int main(void) {
     TRY("leave-group", !setpgid(0, 0));
     TRY("shared-memory", (id = shmget(IPC_PRIVATE, 1, 0600)) >= 0 && !shmctl(id, IPC_RMID, NULL));
     TRY("memory-file", memfd_create("hidden", 0) >= 0);
+    TRY("shared-mapping", mmap(NULL, 1, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
+    TRY("hide", !prctl(PR_SET_DUMPABLE, 0));
     /* A system may forbid these by itself. */
     TRY("?change-input", write(open("/dev/stdin", O_WRONLY), "", 1) == 1);
     TRY("?trace", !ptrace(PTRACE_SEIZE, VICTIM, NULL, NULL));
