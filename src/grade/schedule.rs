@@ -50,7 +50,8 @@ pub fn fill(
     let state = State { sheet, waiting, building: 0, active: Vec::new(), progress, stopped: false };
     let shared = Shared { state: Mutex::new(state), changed: Condvar::new(), bench, on_progress };
     thread::scope(|scope| {
-        let workers: Vec<_> = (0..workers.min(total as usize)).map(|_| scope.spawn(|| shared.work())).collect();
+        let workers: Vec<_> =
+            (0..workers.min(total as usize)).map(|_| scope.spawn(|| shared.work())).collect();
         let join = |worker: thread::ScopedJoinHandle<_>| worker.join();
         workers
             .into_iter()

@@ -126,9 +126,14 @@ fn mib(bytes: u64) -> String {
 }
 
 /// What the machine lacked, if that is why a program seems to have crashed.
-fn lack_of_the_machine(ending: Ending, stderr: &str, folder: Option<&BuildFolder>) -> Option<String> {
+fn lack_of_the_machine(
+    ending: Ending,
+    stderr: &str,
+    folder: Option<&BuildFolder>,
+) -> Option<String> {
     let first = stderr.lines().next().unwrap_or_default();
-    let never_began = first.starts_with("/usr/bin/env: ") || first.contains(": error while loading shared libraries: ");
+    let never_began = first.starts_with("/usr/bin/env: ")
+        || first.contains(": error while loading shared libraries: ");
     match ending {
         Ending::Exited(0) | Ending::Exceeded(_) => None,
         Ending::Exited(126 | 127) if never_began => last_words(first),

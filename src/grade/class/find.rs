@@ -13,7 +13,8 @@ use crate::program::{Languages, Source, SourceFile, files_under, is_litter};
 /// A teacher's notes and lists, which may lie among the submissions.
 const NOTES: &[&str] = &["md", "csv", "xlsx", "html", "json", "toml", "yml", "yaml"];
 /// What else lies beside one program.
-const COMPANIONS: &[&str] = &["h", "hh", "hpp", "o", "class", "exe", "lock", "in", "out", "ans", "txt", "pdf", "png"];
+const COMPANIONS: &[&str] =
+    &["h", "hh", "hpp", "o", "class", "exe", "lock", "in", "out", "ans", "txt", "pdf", "png"];
 
 /// What one student handed in.
 pub struct Bundle {

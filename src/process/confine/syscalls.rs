@@ -131,7 +131,10 @@ fn rules(pass: Pass, landlock_abi: u32) -> Result<Rules, BackendError> {
 
     // Either would hide memory: a shared anonymous page outlives its mapping's resident set, and a
     // process that is not dumpable shows its watcher little.
-    allow(SYS_mmap, vec![all([(3, masked(MAP_SHARED), 0)])?, all([(3, masked(MAP_ANONYMOUS), 0)])?]);
+    allow(
+        SYS_mmap,
+        vec![all([(3, masked(MAP_SHARED), 0)])?, all([(3, masked(MAP_ANONYMOUS), 0)])?],
+    );
     allow(SYS_prctl, vec![all([(0, Ne, PR_SET_DUMPABLE)])?]);
 
     allow(SYS_openat, opens_without_blind_truncation(2)?);

@@ -90,7 +90,9 @@ fn a_folder_is_a_class_unless_it_holds_one_program() {
     assert_eq!(graded("pair"), "empty CE, whole AC");
     assert_eq!(graded("pair class/two"), "pair/empty CE, pair/whole AC, two AC");
 
-    folder.write("cs1_2026_001_all/known.c", c_program("")).write("cs1_2026_001_all/unknown.go", "");
+    folder
+        .write("cs1_2026_001_all/known.c", c_program(""))
+        .write("cs1_2026_001_all/unknown.go", "");
     assert_eq!(graded("cs1_2026_001_all"), "known AC, unknown JE");
 
     folder.write("twins/same", RIGHT).write("twins/same.sh", RIGHT).write("twins/other.go", "");

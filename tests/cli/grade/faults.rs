@@ -187,8 +187,12 @@ fn a_missing_or_broken_toolchain_is_nobodys_zero_and_is_tried_again() {
 #[test]
 fn an_executable_that_this_machine_cannot_start_is_nobodys_zero() {
     let folder = classroom();
-    folder.write("class/JE-interpreter", "#!/no/such/shell\n").write("class/JE-env", "#!/usr/bin/env no-such-shell\n");
-    folder.write("class/JE-format", "\x7fELF").write("class/RE-command", "#!/bin/sh\nno-such-command\n");
+    folder
+        .write("class/JE-interpreter", "#!/no/such/shell\n")
+        .write("class/JE-env", "#!/usr/bin/env no-such-shell\n");
+    folder
+        .write("class/JE-format", "\x7fELF")
+        .write("class/RE-command", "#!/bin/sh\nno-such-command\n");
     grade(&folder, "class").exits(1).says("that it names is missing").says("not an executable");
     assert_named_verdicts(&folder, 4);
 }
