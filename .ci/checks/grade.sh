@@ -14,8 +14,7 @@ mkdir "$scratch/poj" "$scratch/hiho"
 cp "$shared"/data/one-box/{judge,poj-sample}.{in,out} "$scratch/poj"
 printf '1 3\nSBT\n0 0\n' >"$scratch/poj/one-push.in"
 printf '3 3\nT..\n.BS\n...\n4 3\n...\n.BS\n...\n..T\n0 0\n' >"$scratch/poj/moves.in"
-# It allocates as it hangs, so it is given the memory to run out of time first.
-sokojudge grade --tests "$scratch/poj" --out "$scratch/blog" --time-limit 0.2 --memory-limit 1024 \
+sokojudge grade --tests "$scratch/poj" --out "$scratch/blog" \
     "$shared/baselines/poj_blog.cpp" "$(baseline solve_tuned)"
 grep -q '^poj_blog,moves,WA,' "$scratch/blog/results.csv" || fail "poj_blog has no WA"
 grep -q '^poj_blog,one-push,TLE,' "$scratch/blog/results.csv" || fail "poj_blog has no TLE"

@@ -43,7 +43,7 @@ pub struct Usage {
     pub wall: Duration,
     /// The part of `wall` spent queueing for a processor. Measured only past the wall limit.
     pub queued: Duration,
-    /// Peak resident memory in bytes. It never reads lower than the helper's own, about 2 MiB.
+    /// Peak resident memory in bytes. It never reads lower than the helper's own, about 4 MiB.
     pub memory: u64,
 }
 

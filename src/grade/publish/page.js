@@ -23,6 +23,8 @@ const grid = part("grid");
 
 /** @type {{shown: Student[], verdict: number | null, student: Student | undefined, test: number}} */
 const view = { shown: students, verdict: null, student: undefined, test: 0 };
+/** By their place in `view.shown`. @type {Map<number, HTMLElement>} */
+const drawnRows = new Map();
 
 /**
  * Strings become text nodes, never markup.
@@ -80,6 +82,7 @@ function drawTimes() {
     else if (slowest !== null) (bins[bounds.findIndex((bound) => slowest <= bound)] ?? over).count += 1;
   }
   drawColumns("times", [...bins, over]);
+  if (students.every(({ slowest }) => slowest === null)) part("times").parentElement?.remove();
 }
 
 function drawHardestTests() {
@@ -111,6 +114,7 @@ function drawHeader() {
   Object.assign(part("alert"), { textContent: alerts.join("\n"), hidden: alerts.length === 0 });
 
   const who = make("div", { className: "who" }, make("span", {}, "Submission"), make("span", {}, "Score"));
+  part("head").classList.toggle("long", tests.some(({ name }) => name.length > 3));
   part("head").append(who, ...tests.map(({ name }) => make("b", { title: name, role: "columnheader" }, make("span", {}, name))));
 }
 
@@ -129,23 +133,34 @@ function drawLegend() {
   });
 }
 
+/** @param {Student} student @param {number} at */
+function makeRow(student, at) {
+  const cells = student.cells.map(([verdict], test) => {
+    const { code } = verdicts[verdict];
+    return make("b", { className: code, role: "gridcell", onclick: () => choose(student, test) }, code === "skipped" ? "–" : code);
+  });
+  const score = make("span", {}, student.score === null ? "–" : figure(student.score));
+  const who = make("div", { className: "who", role: "rowheader", title: student.name }, make("span", {}, student.name), score);
+  who.onclick = () => choose(student, student.first ?? 0);
+  return make("div", { className: "row", role: "row", style: `top: ${at * ROW_HEIGHT}px` }, who, ...cells);
+}
+
 /** Only the rows in sight exist, so a class of any size scrolls alike. */
 function drawRows() {
   const from = Math.max(0, Math.floor(grid.scrollTop / ROW_HEIGHT) - 4);
-  const rows = view.shown.slice(from, from + Math.ceil(grid.clientHeight / ROW_HEIGHT) + 8).map((student, offset) => {
-    const isChosen = student === view.student;
-    const cells = student.cells.map(([verdict], test) => {
-      const { code } = verdicts[verdict];
-      const className = isChosen && test === view.test ? `${code} chosen` : code;
-      return make("b", { className, role: "gridcell", onclick: () => choose(student, test) }, code === "skipped" ? "–" : code);
-    });
-    const score = make("span", {}, student.score === null ? "–" : figure(student.score));
-    const who = make("div", { className: "who", role: "rowheader", title: student.name }, make("span", {}, student.name), score);
-    who.onclick = () => choose(student, student.first ?? 0);
-    const style = `top: ${(from + offset) * ROW_HEIGHT}px`;
-    return make("div", { className: isChosen ? "row chosen" : "row", role: "row", style }, who, ...cells);
-  });
-  part("rows").replaceChildren(...rows);
+  const to = Math.min(view.shown.length, from + Math.ceil(grid.clientHeight / ROW_HEIGHT) + 8);
+  dropRows((at) => at < from || at >= to);
+  for (const chosen of grid.querySelectorAll(".chosen")) chosen.classList.remove("chosen");
+  for (let at = to - 1; at >= from; at--) {
+    const row = drawnRows.get(at) ?? part("rows").insertBefore(makeRow(view.shown[at], at), drawnRows.get(at + 1) ?? null);
+    drawnRows.set(at, row);
+    if (view.shown[at] === view.student) for (const chosen of [row, row.children[view.test + 1]]) chosen.classList.add("chosen");
+  }
+}
+
+/** @param {(at: number) => boolean} isUnwanted */
+function dropRows(isUnwanted) {
+  for (const [at, row] of drawnRows) if (isUnwanted(at) && drawnRows.delete(at)) row.remove();
 }
 
 function filterRows() {
@@ -162,6 +177,7 @@ function filterRows() {
     .filter(({ cells }) => view.verdict === null || cells.some(([verdict]) => verdict === view.verdict))
     .sort((a, b) => key(a) - key(b));
   part("rows").style.height = `${view.shown.length * ROW_HEIGHT}px`;
+  dropRows(() => true);
   grid.scrollTop = 0;
   const student = view.shown.find(({ svg }) => svg) ?? view.shown.find(({ first }) => first !== null) ?? view.shown[0];
   choose(student, student?.first ?? 0);
