@@ -77,6 +77,11 @@ impl Summary {
             if filled.is_new_column { "new " } else { "" },
             printable(&filled.column),
         )];
+        if filled.is_assumed {
+            notes.push(
+                "gradebook: it states no maximum for that column; set one with --points".into(),
+            );
+        }
         let unmatched = [
             ("no row, or more than one, for", &filled.without_row),
             ("no submission from", &filled.without_submission),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use super::recipe::Recipe;
-use super::run::BuildFolder;
+use super::run::{BuildFolder, no_space};
 use super::toolchain::Toolchain;
 use super::{Language, Languages, Program, Source};
 use crate::process::{Limits, Place, Runner, Scratch, Stdin};
@@ -44,7 +44,10 @@ impl BuildError {
 
 impl From<io::Error> for BuildError {
     fn from(error: io::Error) -> Self {
-        Self::System(error.to_string())
+        match error.kind() {
+            io::ErrorKind::StorageFull => Self::System(no_space()),
+            _ => Self::System(error.to_string()),
+        }
     }
 }
 
@@ -83,8 +86,9 @@ impl Toolbox {
         let unknown = || BuildError::System(format!("{} is not set up", language.name));
         let toolchain =
             self.toolchains.get(&language.name).ok_or_else(unknown)?.get_or_init(|| {
-                let broken =
-                    |why| BuildError::System(format!("cannot run {}: {why}", language.name));
+                let broken = |why| {
+                    BuildError::System(format!("language {} is unusable: {why}", language.name))
+                };
                 self.prove(language, runner).map_err(broken)
             });
         self.build_with(toolchain.as_ref().map_err(Clone::clone)?, source, runner)

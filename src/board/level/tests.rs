@@ -1,4 +1,3 @@
-
 use super::testing::{level, try_level};
 use super::*;
 

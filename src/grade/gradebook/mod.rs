@@ -32,6 +32,8 @@ pub struct Filled {
     pub column: String,
     pub is_new_column: bool,
     pub out_of: f64,
+    /// Whether neither the file nor the user said what a full score is.
+    pub is_assumed: bool,
     pub grades: usize,
     /// Submissions that have no row, or more than one.
     pub without_row: Vec<String>,
@@ -91,15 +93,17 @@ impl Gradebook {
         let (body, width) = (header + 1..table.rows.len(), table.rows[header].len());
         let existing = (0..width).find(|&column| table.cell(header, column) == self.column);
         let column = existing.unwrap_or(width);
-        let is_possible = |&row: &usize| table.cell(row, 0).eq_ignore_ascii_case("Points Possible");
-        let possible = body.clone().find(is_possible);
+        let is_label = |cell: &String| roster::letters(cell) == "pointspossible";
+        let possible = body.clone().find(|&row| table.rows[row].iter().any(is_label));
         let stated = stated_maximum(&table, body.clone(), column, possible);
+        let is_assumed = out_of.or(stated).is_none();
         let out_of = out_of.or(stated).unwrap_or(USUAL_POINTS);
         let mark = if has_decimal_commas(&table) { "," } else { "." };
         let number = |score: f64| points(score).replace('.', mark);
         let rows = roster::rows_of(students, &table, body.clone(), column);
 
-        let mut filled = Filled { out_of, is_new_column: existing.is_none(), ..Filled::default() };
+        let mut filled =
+            Filled { out_of, is_assumed, is_new_column: existing.is_none(), ..Filled::default() };
         filled.column.clone_from(&self.column);
         if filled.is_new_column {
             table.set(header, column, self.column.clone());

@@ -83,10 +83,12 @@ fn own_name(student: &Student) -> &str {
     student.id.as_ref().and_then(|id| name.strip_suffix(id)).unwrap_or(name)
 }
 
-fn letters(name: &str) -> String {
+pub fn letters(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 fn last_number(cell: &str) -> &str {
+    // A program that has taken the ids for measurements writes `11.0`.
+    let cell = cell.strip_suffix(".0").unwrap_or(cell);
     &cell[cell.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
 }

@@ -34,6 +34,14 @@ fn canvas_is_matched_by_id_and_scaled_to_its_points() {
 }
 
 #[test]
+fn a_gradebook_that_has_been_through_other_hands_reads_the_same() {
+    let csv = "Grade,ID,Student\n20,,Points\u{A0}Possible\n,11.0,Other\n";
+    let (written, filled) = fill(csv, None, &[("right_11", Some(0.5))]);
+    assert_eq!((written, filled.is_assumed), (csv.replace(",11.0", "10,11.0"), false));
+    assert!(fill(&csv.replace("20", "n/a"), None, &[]).1.is_assumed);
+}
+
+#[test]
 fn a_translated_moodle_worksheet_keeps_its_form() {
     let csv = "\u{FEFF}ID;Vollständiger Name;Bewertung;Maximale Bewertung;Status\r\n\
         Teilnehmer/in7;Right C;;15,00;-\r\n";

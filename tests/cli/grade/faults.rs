@@ -38,6 +38,19 @@ fn a_program_that_ended_in_time_is_not_timed_out_by_a_late_watcher() {
 }
 
 #[test]
+fn a_watcher_that_is_killed_gives_an_error_and_is_replaced() {
+    let folder = classroom();
+    let kills = format!(
+        "#!/bin/sh\nmkdir {:?} && kill -KILL $PPID && exec sleep 30\n",
+        folder.path("once")
+    );
+    folder.write("kills", kills + RIGHT).write("tests/b.in", MAZE);
+    Ran::from(grade_command(&folder, "kills -j 1 --no-sandbox").output().unwrap()).exits(1);
+    assert_eq!(table(&folder, "out/results.csv", "verdict"), ["JE", "AC"]);
+    wait_until(|| processes_in(&folder) == 0);
+}
+
+#[test]
 fn an_unconfined_process_that_leaves_its_group_is_still_ended() {
     let run = run_shell("setsid sh -c 'echo $$; exec sleep 20' & sleep 0.2", &Limits::default());
     let pid: u32 = str::from_utf8(&run.stdout).unwrap().trim().parse().unwrap();
@@ -177,7 +190,7 @@ fn a_missing_or_broken_toolchain_is_nobodys_zero_and_is_tried_again() {
 
     language("no-such-shell", "echo hello")
         .exits(1)
-        .says("no score for script: cannot run shell: no-such-shell is not in PATH");
+        .says("no score for script: language shell is unusable: no-such-shell is not in PATH");
     assert_eq!(scores(), ["executable AC 1", "script JE "]);
     language("sh", "exit 9").exits(1).says("its hello-world exited with code 9");
     language("sh", "echo hello").exits(0);
