@@ -40,6 +40,8 @@ pub mod replay;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
+pub mod shard;
+#[doc(hidden)]
 pub mod solve;
 #[doc(hidden)]
 pub mod text;

@@ -9,9 +9,11 @@ pub const MOST_FAULTS_SHOWN: usize = 100;
 
 /// Which forms of the results are wanted.
 #[derive(Clone, Copy, Debug)]
-pub struct Rendering {
-    pub judge: bool,
-    pub rows: Option<RowFormat>,
+pub enum Rendering {
+    Judge,
+    Rows(RowFormat),
+    /// Judge output and packed rows, so that the form can be chosen later.
+    Stored,
 }
 
 /// What a chunk writes into. It fills each form that is there.
@@ -27,7 +29,7 @@ pub struct Piece {
     pub judge: Vec<u8>,
     pub rows: Vec<u8>,
     pub summary: Summary,
-    pub columns: &'static [&'static str],
+    pub columns: Vec<String>,
     /// Messages about cases that were not evaluated, ready to show.
     pub faults: Vec<String>,
     /// How many stored bytes of all inputs are done with this piece.
@@ -37,8 +39,12 @@ pub struct Piece {
 impl Results {
     pub fn new(rendering: Rendering, columns: &'static [&'static str]) -> Self {
         Self {
-            judge: rendering.judge.then(Vec::new),
-            rows: rendering.rows.map(|format| Rows::new(format, columns)),
+            judge: matches!(rendering, Rendering::Judge | Rendering::Stored).then(Vec::new),
+            rows: match rendering {
+                Rendering::Judge => None,
+                Rendering::Rows(format) => Some(Rows::new(format, columns)),
+                Rendering::Stored => Some(Rows::packed(columns)),
+            },
             summary: Summary::default(),
             columns,
             faults: Vec::new(),
@@ -63,6 +69,7 @@ impl Results {
         let Self { judge, rows, summary, columns, faults } = self;
         let (judge, rows) =
             (judge.unwrap_or_default(), rows.map(Rows::into_bytes).unwrap_or_default());
+        let columns = columns.iter().map(|&name| name.to_owned()).collect();
         Piece { judge, rows, summary, columns, faults, stored_position }
     }
 }

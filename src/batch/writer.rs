@@ -31,18 +31,22 @@ impl OutputFormat {
         })
     }
 
-    pub fn rendering(self) -> Rendering {
+    pub fn rows(self) -> Option<RowFormat> {
         match self {
-            Self::Judge => Rendering { judge: true, rows: None },
-            Self::Csv => Rendering { judge: false, rows: Some(RowFormat::Csv) },
-            Self::Jsonl => Rendering { judge: false, rows: Some(RowFormat::Jsonl) },
+            Self::Judge => None,
+            Self::Csv => Some(RowFormat::Csv),
+            Self::Jsonl => Some(RowFormat::Jsonl),
         }
+    }
+
+    pub fn rendering(self) -> Rendering {
+        self.rows().map_or(Rendering::Judge, Rendering::Rows)
     }
 }
 
 pub struct Writer {
     format: OutputFormat,
-    columns: Option<&'static [&'static str]>,
+    columns: Option<Vec<String>>,
     summary: Summary,
     faults_seen: usize,
     last_fault: String,
@@ -62,10 +66,14 @@ impl Writer {
     /// The bytes to write for `piece`, and the faults to show with them.
     pub fn accept(&mut self, piece: Piece) -> Result<(Vec<u8>, Vec<String>)> {
         self.summary.merge(&piece.summary);
-        let bytes = match (self.format.rendering().rows, self.columns.replace(piece.columns)) {
+        let bytes = match (self.format.rows(), &self.columns) {
             (None, _) => piece.judge,
-            (Some(format), None) => [format.header(piece.columns), piece.rows].concat(),
-            (Some(RowFormat::Csv), Some(earlier)) if earlier != piece.columns => {
+            (Some(format), None) => {
+                let names: Vec<_> =
+                    self.columns.insert(piece.columns).iter().map(String::as_str).collect();
+                [format.header(&names), piece.rows].concat()
+            }
+            (Some(RowFormat::Csv), Some(earlier)) if *earlier != piece.columns => {
                 let reason =
                     "these inputs have different columns; run each kind apart, or use --to jsonl";
                 return Err(Error::refused("CSV output", reason));

@@ -8,10 +8,12 @@ mod grade;
 mod level_flags;
 #[cfg(target_os = "linux")]
 mod limits;
+mod merge;
 mod progress;
 mod run;
 mod show;
 mod signals;
+mod sink;
 mod terminal;
 mod validate;
 
@@ -42,6 +44,7 @@ enum Command {
     Show(show::Args),
     #[cfg(target_os = "linux")]
     Grade(grade::Args),
+    Merge(merge::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -51,6 +54,7 @@ pub fn main() -> ExitCode {
         Command::Validate(args) => validate::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Check(args) => Ok(check::run(&args)),
+        Command::Merge(args) => merge::run(&args),
         Command::Show(args) => show::run(&args),
         #[cfg(target_os = "linux")]
         Command::Grade(args) => grade::run(&args),

@@ -1,14 +1,16 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use sokojudge::batch::{self, OutputFormat, Piece, Settings, Writer};
+use sokojudge::batch::{self, OutputFormat, Rendering, Settings};
 use sokojudge::format::Format;
 use sokojudge::input::{self, Access, Input};
 use sokojudge::output::Output;
+use sokojudge::shard::{Fingerprints, Manifest, Shard, ShardWriter};
 
 use super::flags::{Jobs, Verbosity};
 use super::level_flags::LevelFlags;
 use super::progress::Progress;
+use super::sink::Sink;
 use super::terminal;
 
 const AFTER_HELP: &str = "\
@@ -48,6 +50,10 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
 
+    /// Evaluate only part I of N, from 0, into the shard file that -o names; `auto` asks Slurm
+    #[arg(long, value_name = "I/N", requires = "output", conflicts_with = "to")]
+    shard: Option<Shard>,
+
     /// Read files instead of mapping them, for files that may change meanwhile
     #[arg(long)]
     no_mmap: bool,
@@ -72,62 +78,40 @@ impl Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (level_files, files) = args.inputs();
-    let all_files = [level_files, &files].concat();
-    let total = input::total_stored_len(&files)?;
-    let format = OutputFormat::choose(args.to, args.output.as_deref());
-    let mut sink = Sink::new(
-        Output::create(args.output.as_deref(), &all_files)?,
-        format,
-        Progress::new(args.verbosity, total),
-    );
+    let progress = Progress::new(args.verbosity, input::total_stored_len(&files)?);
+    let output = Output::create(args.output.as_deref(), &[level_files, &files].concat())?;
     let settings =
         Settings { format: args.format, budget: args.budget, levels: args.levels.options() };
-    let access = if args.no_mmap { Access::Read } else { Access::Map };
+    let (access, fingerprints) =
+        (if args.no_mmap { Access::Read } else { Access::Map }, Fingerprints::default());
     let open = |path: &PathBuf| {
         terminal::hint_if_waiting_for(path);
-        Input::open(path, access)
+        if args.shard.is_some() { fingerprints.open(path) } else { Input::open(path, access) }
     };
     let levels = (!level_files.is_empty())
         .then(|| batch::levels::index(level_files.iter().map(open), &settings));
     let levels = levels.transpose()?;
-    let splitters = files.iter().map(|path| match args.levels.answers.is_empty() {
+    let jobs = batch::jobs(files.iter().map(|path| match args.levels.answers.is_empty() {
         true => batch::splitter(open(path)?, &settings),
         false => batch::levels::scoring(open(path)?, levels.clone(), &settings),
+    }));
+
+    let Some(shard) = args.shard else {
+        let format = OutputFormat::choose(args.to, args.output.as_deref());
+        let mut sink = Sink::new(output, format, progress);
+        batch::evaluate(jobs, format.rendering(), args.jobs.threads(), |piece| sink.accept(piece))?;
+        return sink.finish();
+    };
+    let (mut sink, mut file, mut chunks) =
+        (Sink::new(output, OutputFormat::Judge, progress), ShardWriter::default(), 0);
+    let own_jobs = jobs.filter(|job| {
+        chunks += 1;
+        job.is_err() || shard.owns(chunks - 1)
     });
-    batch::evaluate(batch::jobs(splitters), format.rendering(), args.jobs.threads(), |piece| {
-        sink.accept(piece)
+    batch::evaluate(own_jobs, Rendering::Stored, args.jobs.threads(), |piece| {
+        let stored = file.piece(&piece);
+        sink.accept_as(piece, Some(stored))
     })?;
+    sink.put(&file.finish(&Manifest::new(shard, &settings, fingerprints.taken(), chunks)))?;
     sink.finish()
-}
-
-/// Where pieces end up: results in the output, faults and progress on stderr.
-pub struct Sink {
-    output: Output,
-    writer: Writer,
-    progress: Progress,
-}
-
-impl Sink {
-    pub fn new(output: Output, format: OutputFormat, progress: Progress) -> Self {
-        Self { output, writer: Writer::new(format), progress }
-    }
-
-    pub fn accept(&mut self, piece: Piece) -> sokojudge::error::Result<()> {
-        let position = piece.stored_position;
-        let (bytes, faults) = self.writer.accept(piece)?;
-        self.progress.write(&mut self.output, &bytes)?;
-        if !faults.is_empty() {
-            self.progress.suspend(|| faults.iter().for_each(|fault| terminal::error(fault)));
-        }
-        self.progress.update(position, || {
-            self.progress.count_and_rate(self.writer.summary().total(), "case")
-        });
-        Ok(())
-    }
-
-    pub fn finish(self) -> anyhow::Result<ExitCode> {
-        self.output.finish()?;
-        self.progress.finish(self.writer.summary());
-        Ok(super::exit_code(self.writer.summary().all_evaluated()))
-    }
 }

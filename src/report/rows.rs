@@ -71,13 +71,24 @@ impl<'a, T: Into<Field<'a>>> From<Option<T>> for Field<'a> {
 /// Renders rows into memory, which cannot fail. The header is [`RowFormat::header`].
 pub struct Rows<'a> {
     columns: &'a [&'a str],
-    format: RowFormat,
+    /// `None` packs the rows.
+    format: Option<RowFormat>,
+    last_texts: Vec<(u8, std::ops::Range<usize>)>,
     out: Vec<u8>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(format: RowFormat, columns: &'a [&'a str]) -> Self {
-        Self { columns, format, out: Vec::new() }
+        Self { format: Some(format), ..Self::packed(columns) }
+    }
+
+    /// Rows in neither format yet, for [`unpack`](super::unpack).
+    pub fn packed(columns: &'a [&'a str]) -> Self {
+        Self { columns, format: None, last_texts: Vec::new(), out: Vec::new() }
+    }
+
+    pub fn column_count(&self) -> usize {
+        self.columns.len()
     }
 
     /// Adds a row: one field for each column.
@@ -85,7 +96,8 @@ impl<'a> Rows<'a> {
         debug_assert_eq!(fields.len(), self.columns.len());
         let out = &mut self.out;
         match self.format {
-            RowFormat::Csv => {
+            None => super::packed::pack(fields, &mut self.last_texts, out),
+            Some(RowFormat::Csv) => {
                 for &field in fields {
                     push_csv_field(out, field);
                     out.push(b',');
@@ -93,7 +105,7 @@ impl<'a> Rows<'a> {
                 out.pop();
                 out.push(b'\n');
             }
-            RowFormat::Jsonl => {
+            Some(RowFormat::Jsonl) => {
                 out.push(b'{');
                 for (index, (name, &field)) in self.columns.iter().zip(fields).enumerate() {
                     out.extend_from_slice(if index == 0 { b"\"" } else { b",\"" });

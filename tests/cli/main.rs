@@ -10,6 +10,7 @@ mod levels;
 mod run;
 #[cfg(unix)]
 mod run_io;
+mod shard;
 mod show;
 #[cfg(target_os = "linux")]
 mod solutions;

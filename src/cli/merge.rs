@@ -1,0 +1,49 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use sokojudge::batch::OutputFormat;
+use sokojudge::output::Output;
+use sokojudge::shard::Shards;
+
+use super::flags::{Jobs, Verbosity};
+use super::progress::Progress;
+use super::sink::Sink;
+
+const AFTER_HELP: &str = "\
+Exit codes: those of the command that made the shards; 2 also for a set that is not whole.
+
+Examples:
+  sokojudge merge shards/*.shard -o results.csv";
+
+/// Join shards into exactly what one machine would have written
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// Every shard of one job, in any order
+    #[arg(value_name = "SHARD", required = true)]
+    shards: Vec<PathBuf>,
+
+    /// The form of the results [default: by the extension of -o, else judge]
+    #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
+    to: Option<OutputFormat>,
+
+    /// Write to FILE, replacing it only once the merge is complete
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    jobs: Jobs,
+
+    #[command(flatten)]
+    verbosity: Verbosity,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let shards = Shards::open(&args.shards)?;
+    let format = OutputFormat::choose(args.to, args.output.as_deref());
+    let output = Output::create(args.output.as_deref(), &args.shards)?;
+    let mut sink =
+        Sink::new(output, format, Progress::new(args.verbosity, Some(shards.stored_len())));
+    shards.merge(format, args.jobs.threads(), |piece| sink.accept(piece))?;
+    sink.finish()
+}

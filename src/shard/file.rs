@@ -1,0 +1,191 @@
+//! The shard file of `run`, version 1.
+//!
+//! ```text
+//! sokojudge run shard 1\n
+//! three frames for each chunk: its notes (JSON), its judge output, its packed rows
+//! a frame with the manifest (JSON)
+//! the offset of that frame (u64), then "finished"
+//! ```
+//!
+//! A frame is a length (u64), a CRC-32 (u32) and that many bytes. Numbers are little-endian.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Shard;
+use super::fingerprint::Fingerprint;
+use crate::batch::{Piece, Settings, Summary};
+use crate::error::{Error, Result};
+
+const MAGIC: &str = "sokojudge run shard ";
+const VERSION: &str = "1\n";
+const END: &[u8; 8] = b"finished";
+
+/// What all the shards of one run have in common, and which one this is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub shard: Shard,
+    /// Releases may cut chunks differently.
+    pub release: String,
+    /// Only ever compared, so its wording may change between releases.
+    pub settings: String,
+    pub inputs: Vec<Fingerprint>,
+    /// Of the whole run.
+    pub chunks: u64,
+}
+
+impl Manifest {
+    pub fn new(shard: Shard, settings: &Settings, inputs: Vec<Fingerprint>, chunks: u64) -> Self {
+        Self {
+            shard,
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            settings: format!("{settings:?}"),
+            inputs,
+            chunks,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Notes {
+    columns: Vec<String>,
+    summary: Summary,
+    faults: Vec<String>,
+}
+
+/// Turns pieces, rendered as [`Stored`](crate::batch::Rendering::Stored), into the file's bytes.
+#[derive(Default)]
+pub struct ShardWriter {
+    written: u64,
+}
+
+impl ShardWriter {
+    pub fn piece(&mut self, piece: &Piece) -> Vec<u8> {
+        let notes = Notes {
+            columns: piece.columns.clone(),
+            summary: piece.summary.clone(),
+            faults: piece.faults.clone(),
+        };
+        self.frames(&[&json(&notes), &piece.judge, &piece.rows])
+    }
+
+    pub fn finish(mut self, manifest: &Manifest) -> Vec<u8> {
+        let start = self.frames(&[]);
+        let offset = self.written.to_le_bytes();
+        [&start, &self.frames(&[&json(manifest)]), &offset[..], END].concat()
+    }
+
+    fn frames(&mut self, frames: &[&[u8]]) -> Vec<u8> {
+        let mut out =
+            if self.written == 0 { [MAGIC, VERSION].concat().into_bytes() } else { Vec::new() };
+        for frame in frames {
+            out.extend((frame.len() as u64).to_le_bytes());
+            out.extend(crc32(frame).to_le_bytes());
+            out.extend_from_slice(frame);
+        }
+        self.written += out.len() as u64;
+        out
+    }
+}
+
+fn json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("these types always serialise")
+}
+
+fn crc32(bytes: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum()
+}
+
+/// It holds no file open between pieces, so the number of shards is not bound by `ulimit -n`.
+pub struct ShardReader {
+    pub path: PathBuf,
+    pub manifest: Manifest,
+    offset: u64,
+    pub len: u64,
+}
+
+impl ShardReader {
+    pub fn open(path: &Path) -> Result<Self> {
+        let refused = |reason: &str| Error::refused(path.display(), reason);
+        let (mut file, mut head) =
+            (File::open(path).map_err(|cause| failure(path, cause))?, Vec::new());
+        let offset = (MAGIC.len() + VERSION.len()) as u64;
+        (&file).take(offset).read_to_end(&mut head).map_err(|cause| failure(path, cause))?;
+        match head.strip_prefix(MAGIC.as_bytes()) {
+            Some(version) if version == VERSION.as_bytes() => {}
+            Some([_, _]) => {
+                return Err(refused("this shard is in a newer format; upgrade sokojudge"));
+            }
+            _ if [MAGIC, VERSION].concat().as_bytes().starts_with(&head) => {}
+            _ => return Err(refused("this is not a shard; `run --shard I/N -o FILE` writes one")),
+        }
+        match read_manifest(&mut file).map_err(|cause| failure(path, cause))? {
+            Some((manifest, len)) => Ok(Self { path: path.to_owned(), manifest, offset, len }),
+            None => Err(refused("this shard is unfinished, or was cut short; run it again")),
+        }
+    }
+
+    /// The next piece, with its rows still packed, and the bytes that it took.
+    pub fn next_piece(&mut self) -> Result<(Piece, u64)> {
+        let read = || {
+            let mut file = File::open(&self.path)?;
+            file.seek(SeekFrom::Start(self.offset))?;
+            let Notes { columns, summary, faults } = parse(&read_frame(&mut file)?)?;
+            let (judge, rows) = (read_frame(&mut file)?, read_frame(&mut file)?);
+            Ok((
+                Piece { judge, rows, summary, columns, faults, stored_position: 0 },
+                file.stream_position()?,
+            ))
+        };
+        let (piece, end) = read().map_err(|cause| failure(&self.path, cause))?;
+        Ok((piece, end - std::mem::replace(&mut self.offset, end)))
+    }
+}
+
+pub fn damaged(path: &Path) -> Error {
+    Error::refused(path.display(), "this shard is damaged; run it again")
+}
+
+fn failure(path: &Path, cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof => damaged(path),
+        _ => Error::read(path.display(), cause),
+    }
+}
+
+/// The manifest and the file's length, or `None` if the file has no ending.
+fn read_manifest(file: &mut File) -> io::Result<Option<(Manifest, u64)>> {
+    let (len, mut ending) = (file.seek(SeekFrom::End(0))?, [[0; 8]; 2]);
+    let Some(start) = len.checked_sub(size_of_val(&ending) as u64) else { return Ok(None) };
+    file.seek(SeekFrom::Start(start))?;
+    file.read_exact(ending.as_flattened_mut())?;
+    if ending[1] != *END {
+        return Ok(None);
+    }
+    file.seek(SeekFrom::Start(u64::from_le_bytes(ending[0]).min(len)))?;
+    let manifest: Manifest = parse(&read_frame(file)?)?;
+    Shard::new(manifest.shard.index, manifest.shard.count).or(Err(io::ErrorKind::InvalidData))?;
+    Ok(Some((manifest, len)))
+}
+
+fn read_frame(file: &mut File) -> io::Result<Vec<u8>> {
+    let (mut length, mut crc, mut frame) = ([0; 8], [0; 4], Vec::new());
+    file.read_exact(&mut length)?;
+    file.read_exact(&mut crc)?;
+    let length = u64::from_le_bytes(length);
+    if length <= file.metadata()?.len() {
+        file.take(length).read_to_end(&mut frame)?;
+    }
+    let is_whole = frame.len() as u64 == length && crc32(&frame) == u32::from_le_bytes(crc);
+    if is_whole { Ok(frame) } else { Err(io::ErrorKind::InvalidData.into()) }
+}
+
+fn parse<T: DeserializeOwned>(json: &[u8]) -> io::Result<T> {
+    serde_json::from_slice(json).or(Err(io::ErrorKind::InvalidData.into()))
+}

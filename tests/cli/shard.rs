@@ -1,0 +1,116 @@
+use crate::run::MAZES;
+use crate::support::{Folder, repository};
+
+fn run_shards(folder: &Folder, args: &str, count: u32) {
+    for index in 0..count {
+        let ran = folder.sokojudge(&format!(
+            "run {args} --shard {index}/{count} -o s{index} -j {}",
+            1 + index % 2
+        ));
+        assert!(matches!(ran.code, Some(0 | 1)) && ran.stdout.is_empty(), "{ran:?}");
+    }
+}
+
+#[test]
+fn merged_shards_are_exactly_what_one_machine_writes() {
+    let folder = Folder::new();
+    let scripts =
+        "4 1 3\n1302\n2 rr\n1 x\n0\n".repeat(40) + &"4 1 2\n1302\n2 rr\n1 l\n".repeat(15_000);
+    folder
+        .write("mazes", MAZES.repeat(3000) + "1 3\nSBB\n" + &MAZES.repeat(3000))
+        .write("scripts", scripts)
+        .write("none", "0 0");
+    let data = repository("data").display().to_string();
+    for args in [
+        "mazes none scripts",
+        "none",
+        &format!("'{data}/levels.xsb' --answers '{data}/answers.csv' --optimal"),
+    ] {
+        run_shards(&folder, args, 3);
+        for format in ["judge", "csv", "jsonl"] {
+            let whole = folder.sokojudge(&format!("run {args} --to {format}"));
+            assert!(
+                folder.sokojudge(&format!("merge s2 s0 s1 --to {format}")) == whole,
+                "{args} {format}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_shard_evaluates_only_its_part() {
+    let folder = Folder::new();
+    let count = |index| {
+        let ran = folder.sokojudge(&format!("run in --shard {index}/2 -o s --progress")).exits(0);
+        let summary = ran.stderr.rsplit_once(" mazes:").unwrap().0;
+        summary
+            .rsplit(|c: char| !c.is_ascii_digit() && c != ',')
+            .next()
+            .unwrap()
+            .replace(',', "")
+            .parse::<u32>()
+            .unwrap()
+    };
+    folder.write("in", MAZES.repeat(20_000));
+    assert_eq!(count(0) + count(1), 40_000);
+    assert!(count(0).abs_diff(20_000) < 2000);
+}
+
+#[test]
+fn a_set_that_is_not_whole_is_refused_by_name() {
+    let folder = Folder::new();
+    folder.write("in", MAZES.repeat(3000)).write("out", "old");
+    run_shards(&folder, "in", 3);
+    let refuses = |shards: &str, words: &str| {
+        folder.sokojudge(&format!("merge {shards} -o out")).exits(2).says(words)
+    };
+    refuses("s0 s2", "shard 1/3 is missing");
+    refuses("s1", "shards 0/3, 2/3 are missing");
+    refuses("s0 s1 s2 ./s1", "./s1: shard 1/3 is doubled: s1 is");
+    refuses("s0 s1 in", "in: this is not a shard");
+    let whole = std::fs::read(folder.path("s1")).unwrap();
+    for length in [0, 5, 22, 30, whole.len() / 2, whole.len() - 1] {
+        folder.write("cut", &whole[..length]);
+        refuses("s0 cut s2", "cut: this shard is unfinished");
+    }
+    for place in [25, whole.len() / 2, whole.len() - 30, whole.len() - 10] {
+        folder.write("flipped", [&whole[..place], &[!whole[place]], &whole[place + 1..]].concat());
+        refuses("s0 flipped s2", "flipped: this shard is damaged");
+    }
+    folder.write("newer", "sokojudge run shard 2\n");
+    refuses("newer", "newer format");
+    for (args, words) in [
+        ("in --shard 1/4", "one of 4 shards"),
+        ("in --budget 5 --shard 1/3", "settings differ"),
+        ("./in --shard 1/3", "its input was ./in"),
+    ] {
+        folder.sokojudge(&format!("run {args} -o odd")).exits(0);
+        refuses("odd s0 s2", words).says("odd: this shard is from another run");
+    }
+    folder
+        .write("in", MAZES.repeat(3000).replacen("..S", ".S.", 1))
+        .sokojudge("run in --shard 1/3 -o odd");
+    refuses("s0 odd s2", "its input in had other content");
+    assert_eq!(folder.read("out"), "old");
+}
+
+#[test]
+fn auto_reads_the_job_array() {
+    let folder = Folder::new();
+    folder.write("in", MAZES).sokojudge("run in --shard 0/2").exits(2).says("--output");
+    let task = [("ID", "2"), ("COUNT", "2"), ("MIN", "1"), ("MAX", "2")]
+        .map(|(name, value)| (format!("SLURM_ARRAY_TASK_{name}"), value));
+    assert!(folder.command("run in --shard auto -o s").envs(task).status().unwrap().success());
+    folder.sokojudge("merge s").exits(2).says("shard 0/2 is missing");
+}
+
+/// These files were written by release 0.1.0. They must never be made anew.
+#[test]
+fn shards_of_version_1_still_open() {
+    let stored = repository("tests/stored");
+    let shards = format!("'{0}/run-v1-0.shard' '{0}/run-v1-1.shard'", stored.display());
+    for (format, file) in [("judge", "run-v1.out"), ("jsonl", "run-v1.jsonl")] {
+        let merged = Folder::new().sokojudge(&format!("merge {shards} --to {format}"));
+        assert_eq!(merged.stdout, std::fs::read_to_string(stored.join(file)).unwrap());
+    }
+}
