@@ -85,7 +85,8 @@ impl Test {
 
 /// Named from the tests' folder, so that messages are the same on every machine.
 fn open(name: &str, path: &Path) -> Result<Input> {
-    let name = format!("{name}.{}", path.extension().unwrap_or_default().display());
+    let name =
+        path.extension().map_or(name.into(), |ending| format!("{name}.{}", ending.display()));
     match path.metadata().and_then(|file| file.is_file().then(|| File::open(path)).transpose()) {
         Ok(Some(file)) => Input::from_reader(&name, file),
         Ok(None) => Err(Error::refused(name, "it is not a file")),
