@@ -8,6 +8,7 @@ mod grade;
 mod level_flags;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod merge;
 mod progress;
 mod run;
@@ -45,6 +46,8 @@ enum Command {
     #[cfg(target_os = "linux")]
     Grade(grade::Args),
     Merge(merge::Args),
+    Completions(manual::CompletionArgs),
+    Man(manual::ManArgs),
 }
 
 pub fn main() -> ExitCode {
@@ -54,6 +57,8 @@ pub fn main() -> ExitCode {
         Command::Validate(args) => validate::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Check(args) => Ok(check::run(&args)),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::man(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Show(args) => show::run(&args),
         #[cfg(target_os = "linux")]

@@ -33,8 +33,8 @@ const CHUNK_KEYS: usize = 1 << 20;
 /// A window is left this far before its end, so that a script across the seam takes the fast path too.
 const WINDOW_MARGIN: usize = 16 << 10;
 
-/// What a script costs beyond its keys, in keys.
-const SCRIPT_WEIGHT: usize = 48;
+/// What a script costs beyond its keys, in keys: about the size of its row, which waits in memory.
+const SCRIPT_WEIGHT: usize = 200;
 
 /// What a bad script costs on top, for its message.
 const FAULT_WEIGHT: usize = 200;
