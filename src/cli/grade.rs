@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use sokojudge::grade::{GRADEBOOK, Gradebook, Grading, Job, Rules, Scoring, Summary, Verdict};
+use sokojudge::grade::{self, GRADEBOOK, Gradebook, Grading, Job, Rules, Scoring, Summary};
 use sokojudge::interrupt;
 use sokojudge::output::Output;
+use sokojudge::shard::Shard;
 use sokojudge::text::{counted, grouped, printable};
 
 use super::flags::{Jobs, Judging, Verbosity};
@@ -40,6 +41,10 @@ pub struct Args {
 
     #[command(flatten)]
     judging: Judging,
+
+    /// Grade only part I of N of the submissions, from 0, for `merge` to join; `auto` asks Slurm
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 
     #[command(flatten)]
     jobs: Jobs,
@@ -103,19 +108,30 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         0 => String::new(),
         count => format!(", {} of them from the journal", grouped(count)),
     };
-    let verdicts = format!("{}{resumed}: {}", counted(done.total, "verdict"), done.tally);
-    if job.shard.is_some() {
-        bar.finish(format!("{}: {verdicts}", job.journal().display()));
-        return Ok(exit_code(done.tally[Verdict::JudgeError] == 0));
-    }
     let summary = grading.publish()?;
     let code = bar.suspend(|| tell(&summary, args.verbosity))?;
-    bar.finish(format!("{verdicts}; see {}", job.out.join("report.html").display()));
+    let written = if job.shard.is_some() { job.journal() } else { job.out.join("report.html") };
+    let verdicts = counted(done.total, "verdict");
+    bar.finish(format!("{verdicts}{resumed}: {}; wrote {}", done.tally, written.display()));
+    Ok(code)
+}
+
+/// What `sokojudge merge` does with shards of this command.
+pub fn merge(shards: &[PathBuf], out: &Path, verbosity: Verbosity) -> anyhow::Result<ExitCode> {
+    let bar = Progress::new(verbosity, None);
+    let summary = grade::merge(shards, out)?;
+    let code = tell(&summary, verbosity)?;
+    let verdicts = counted(summary.tally.total(), "verdict");
+    bar.finish(format!(
+        "{verdicts}: {}; wrote {}",
+        summary.tally,
+        out.join("report.html").display()
+    ));
     Ok(code)
 }
 
 /// Prints the grades, and what needs a person's attention.
-pub fn tell(summary: &Summary, verbosity: Verbosity) -> anyhow::Result<ExitCode> {
+fn tell(summary: &Summary, verbosity: Verbosity) -> anyhow::Result<ExitCode> {
     if !verbosity.quiet {
         match Output::create(None, &[] as &[&Path])?.put(summary.to_string().as_bytes()) {
             // The files are written, and judge errors must still reach the exit code.
@@ -151,7 +167,7 @@ impl Args {
             limits: self.limits.limits(),
             languages: self.limits.languages()?,
             threads: self.jobs.threads(),
-            shard: None,
+            shard: self.shard,
         })
     }
 

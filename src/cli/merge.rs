@@ -13,13 +13,14 @@ const AFTER_HELP: &str = "\
 Exit codes: those of the command that made the shards; 2 also for a set that is not whole.
 
 Examples:
-  sokojudge merge shards/*.shard -o results.csv";
+  sokojudge merge shards/*.shard -o results.csv
+  sokojudge merge graded/shard-*.jsonl -o graded";
 
 /// Join shards into exactly what one machine would have written
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// Every shard of one job, in any order
+    /// Every shard of one job, in any order; for `grade`, also the folders that hold them
     #[arg(value_name = "SHARD", required = true)]
     shards: Vec<PathBuf>,
 
@@ -27,8 +28,8 @@ pub struct Args {
     #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
     to: Option<OutputFormat>,
 
-    /// Write to FILE, replacing it only once the merge is complete
-    #[arg(short, long, value_name = "FILE")]
+    /// Write to FILE, replacing it only once the merge is complete; for `grade`, a folder
+    #[arg(short, long, value_name = "FILE", alias = "out")]
     output: Option<PathBuf>,
 
     #[command(flatten)]
@@ -39,6 +40,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    #[cfg(target_os = "linux")]
+    if args.shards.iter().any(|path| sokojudge::grade::is_shard(path)) {
+        let out = args.output.as_deref().filter(|_| args.to.is_none());
+        let usage = "shards of `grade`, and folders of them, need -o DIR and no --to";
+        return super::grade::merge(
+            &args.shards,
+            out.ok_or(anyhow::anyhow!(usage))?,
+            args.verbosity,
+        );
+    }
     let shards = Shards::open(&args.shards)?;
     let format = OutputFormat::choose(args.to, args.output.as_deref());
     let output = Output::create(args.output.as_deref(), &args.shards)?;

@@ -14,6 +14,7 @@ use super::digest::Digest;
 use super::manifest::{Allowance, Manifest};
 use super::record::{Detail, Record};
 use crate::error::{Error, Result};
+use crate::shard::Shard;
 
 /// What every journal starts with, whatever its version.
 pub const SIGNATURE: &[u8] = br#"{"format":"sokojudge-grade-journal","#;
@@ -40,7 +41,7 @@ pub enum Entry {
     /// A submission could not be built: `result` stands for all of its tests.
     Unbuilt { submission: Digest, result: Record, detail: Detail },
     /// A shard is complete, if this is its last line.
-    Finished { shard: u32, shards: u32, manifest: Box<Manifest> },
+    Finished { shard: Shard, manifest: Box<Manifest> },
 }
 
 /// Where in the journal an entry is.

@@ -9,6 +9,7 @@ use super::manifest::Manifest;
 use super::sheet::Sheet;
 use super::{JOURNAL, Summary, create_folder, publish};
 use crate::error::{Error, Result};
+use crate::shard::{Shard, check_complete};
 
 /// Whether `path` is for [`merge`]: a journal of `grade`, by its first bytes, or a folder.
 pub fn is_shard(path: &Path) -> bool {
@@ -23,19 +24,20 @@ pub fn merge(paths: &[PathBuf], out: &Path) -> Result<Summary> {
     let paths = paths.iter().map(|path| journals_at(path)).collect::<Result<Vec<_>>>()?.concat();
     let (first_path, others) =
         paths.split_first().ok_or_else(|| Error::refused("merge", "no shards"))?;
-    let (first, shards, manifest) = read_ending(first_path)?;
-    let mut found = vec![(first, first_path)];
+    let (first, manifest) = read_ending(first_path)?;
+    let mut found = vec![(first.index, first_path.as_path())];
     for path in others {
-        let (shard, its_shards, its_manifest) = read_ending(path)?;
-        let split = (its_shards != shards).then_some("another number of shards");
+        let (shard, its_manifest) = read_ending(path)?;
+        let split = (shard.count != first.count).then_some("another number of shards");
         if let Some(difference) = split.or_else(|| difference(&manifest, &its_manifest)) {
-            let reason = format!("it was graded with {difference} than {}", first_path.display());
+            let reason =
+                format!("it does not go with {}: it has {difference}", first_path.display());
             return Err(Error::refused(path.display(), reason));
         }
-        found.push((shard, path));
+        found.push((shard.index, path));
     }
+    check_complete(&found, first.count)?;
     found.sort();
-    check_complete(&found, shards)?;
 
     create_folder(out)?;
     let mut journal = Journal::open(&out.join(JOURNAL))?;
@@ -49,7 +51,7 @@ pub fn merge(paths: &[PathBuf], out: &Path) -> Result<Summary> {
     let sheet = Sheet::load(manifest, journal)?;
     for student in 0..sheet.manifest.students.len() {
         if sheet.next_missing(student, 0).is_some() {
-            let shard = format!("shard {}/{shards}", student % shards as usize);
+            let shard = format!("shard {}/{}", student % first.count as usize, first.count);
             return Err(Error::refused(
                 shard,
                 "some of its lines are damaged or lost; run it again",
@@ -74,16 +76,15 @@ fn journals_at(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(journals)
 }
 
-/// A finished shard's number, the number of shards, and the manifest.
-fn read_ending(path: &Path) -> Result<(u32, u32, Manifest)> {
+fn read_ending(path: &Path) -> Result<(Shard, Manifest)> {
     let mut last = None;
     Journal::open_to_read(path)?.replay(|entry, _| {
         last = entry;
         Ok(())
     })?;
     let reason = match last {
-        Some(Entry::Finished { shard, shards, manifest }) if shard < shards => {
-            return Ok((shard, shards, *manifest));
+        Some(Entry::Finished { shard, manifest }) if shard.index < shard.count => {
+            return Ok((shard, *manifest));
         }
         _ if path.ends_with(JOURNAL) => "it is the journal of a whole class, not a shard",
         _ => "this shard is unfinished; run it again, and it will go on where it stopped",
@@ -99,22 +100,4 @@ fn difference(one: &Manifest, other: &Manifest) -> Option<&'static str> {
         (one.rules != other.rules, "other options for scoring or reports"),
     ];
     differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
-}
-
-fn check_complete(sorted: &[(u32, &PathBuf)], shards: u32) -> Result<()> {
-    if let Some([(shard, one), (_, other)]) = sorted.array_windows().find(|[a, b]| a.0 == b.0) {
-        let reason = format!("shard {shard}/{shards} is doubled: it is also in {}", one.display());
-        return Err(Error::refused(other.display(), reason));
-    }
-    let is_missing = |shard: &u32| sorted.binary_search_by_key(shard, |found| found.0).is_err();
-    let missing: Vec<_> =
-        (0..shards).filter(is_missing).take(20).map(|i| format!("{i}/{shards}")).collect();
-    match shards as usize - sorted.len() {
-        0 => Ok(()),
-        1 => Err(Error::refused(format!("shard {}", missing[0]), "it is missing")),
-        count => Err(Error::refused(
-            format!("shards {}", missing.join(", ")),
-            format!("{count} are missing"),
-        )),
-    }
 }

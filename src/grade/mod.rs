@@ -35,6 +35,7 @@ pub use self::verdict::{Tally, Verdict};
 use self::class::{Class, Submission};
 use self::journal::{Entry, Journal};
 use self::manifest::Manifest;
+use self::score::Grade;
 use self::sheet::Sheet;
 use self::suite::Test;
 use self::trial::Bench;
@@ -42,6 +43,7 @@ use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::process::{Limits, Scratch};
 use crate::program::{Languages, Sandbox, Toolbox};
+use crate::shard::Shard;
 
 const JOURNAL: &str = "journal.jsonl";
 
@@ -56,8 +58,8 @@ pub struct Job {
     pub languages: Languages,
     pub confined: bool,
     pub threads: usize,
-    /// Grade only share I of N, and leave the reports to [`merge`].
-    pub shard: Option<(u32, u32)>,
+    /// Grade only this part of the submissions, and leave the reports to [`merge()`].
+    pub shard: Option<Shard>,
 }
 
 /// A job whose tests, submissions and journal have been read.
@@ -118,22 +120,30 @@ impl<'a> Grading<'a> {
         let progress =
             schedule::fill(&mut self.sheet, &students, &bench, job.threads, on_progress)?;
 
-        if let Some((shard, shards)) = job.shard.filter(|_| interrupt::requested().is_none()) {
+        if let Some(shard) = job.shard.filter(|_| interrupt::requested().is_none()) {
             let manifest = Box::new(self.sheet.manifest.clone());
-            self.sheet.journal().append(&Entry::Finished { shard, shards, manifest })?;
+            self.sheet.journal().append(&Entry::Finished { shard, manifest })?;
         }
         self.sheet.journal().sync()?;
         Ok(progress)
     }
 
-    /// Writes the reports, once [`run`](Self::run) has come to its end.
+    /// Writes the reports, once [`run`](Self::run) has come to its end. A shard writes none.
     pub fn publish(&self) -> Result<Summary> {
-        publish::publish(&self.sheet, &self.job.out)
+        if self.job.shard.is_none() {
+            return publish::publish(&self.sheet, &self.job.out);
+        }
+        let mut summary = Summary::new(&self.sheet.manifest);
+        for student in self.own_students() {
+            summary.add(&self.sheet.manifest, &Grade::of(&self.sheet, student));
+        }
+        Ok(summary)
     }
 
     fn own_students(&self) -> Vec<usize> {
-        let (shard, shards) = self.job.shard.unwrap_or((0, 1));
-        (shard as usize..self.submissions.len()).step_by(shards.max(1) as usize).collect()
+        let is_own =
+            |&student: &usize| self.job.shard.is_none_or(|shard| shard.owns(student as u64));
+        (0..self.submissions.len()).filter(is_own).collect()
     }
 }
 
@@ -141,7 +151,9 @@ impl Job {
     /// Each shard has a journal of its own, so that all may share one folder.
     pub fn journal(&self) -> PathBuf {
         match self.shard {
-            Some((shard, shards)) => self.out.join(format!("shard-{shard}-of-{shards}.jsonl")),
+            Some(Shard { index, count }) => {
+                self.out.join(format!("shard-{index}-of-{count}.jsonl"))
+            }
             None => self.out.join(JOURNAL),
         }
     }

@@ -55,10 +55,6 @@ impl Summary {
         ]);
     }
 
-    pub fn submissions(&self) -> usize {
-        self.lines.len()
-    }
-
     /// What went wrong on the grader's side. If there is nothing, every score stands.
     pub fn errors(&self) -> Vec<String> {
         let ungraded = self.ungraded.iter().map(|(reason, names)| {

@@ -5,6 +5,7 @@ mod faults;
 mod guards;
 mod reports;
 mod resume;
+mod shards;
 
 use std::collections::BTreeMap;
 use std::path::Path;
