@@ -45,6 +45,9 @@ pub mod shard;
 pub mod solve;
 #[doc(hidden)]
 pub mod text;
+#[cfg(target_os = "linux")]
+#[doc(hidden)]
+pub mod timing;
 #[doc(hidden)]
 pub mod validate;
 

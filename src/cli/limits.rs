@@ -7,7 +7,7 @@ use anyhow::anyhow;
 use sokojudge::Error;
 use sokojudge::input::{Access, Input};
 use sokojudge::process::{Limits, MIB, check_confinement};
-use sokojudge::program::Languages;
+use sokojudge::program::{Languages, Sandbox, Toolbox};
 
 const LONGEST_SECONDS: f64 = 86_400.0;
 const MOST_MIB: u64 = 1 << 20;
@@ -69,6 +69,13 @@ impl LimitFlags {
                 .map_err(|why| anyhow!("{why}; if you trust the programs, give --no-sandbox"))?;
         }
         Ok(!self.no_sandbox)
+    }
+
+    /// For a command that has no answers on disk to hide.
+    pub fn toolbox(&self) -> anyhow::Result<Toolbox> {
+        let sandbox =
+            if self.confined()? { Sandbox::On { secrets: Vec::new() } } else { Sandbox::Off };
+        Ok(Toolbox::new(self.languages()?, sandbox, self.limits().memory)?)
     }
 }
 

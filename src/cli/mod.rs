@@ -16,6 +16,8 @@ mod show;
 mod signals;
 mod sink;
 mod terminal;
+#[cfg(target_os = "linux")]
+mod time;
 mod validate;
 
 use std::process::ExitCode;
@@ -45,6 +47,8 @@ enum Command {
     Show(show::Args),
     #[cfg(target_os = "linux")]
     Grade(grade::Args),
+    #[cfg(target_os = "linux")]
+    Time(time::Args),
     Merge(merge::Args),
     Completions(manual::CompletionArgs),
     Man(manual::ManArgs),
@@ -63,6 +67,8 @@ pub fn main() -> ExitCode {
         Command::Show(args) => show::run(&args),
         #[cfg(target_os = "linux")]
         Command::Grade(args) => grade::run(&args),
+        #[cfg(target_os = "linux")]
+        Command::Time(args) => time::run(&args),
     };
     signals::obey_deferred();
     result.unwrap_or_else(|error| {

@@ -12,6 +12,7 @@ pub enum Purpose {
     Quota = 4,
     Suite = 5,
     Stress = 6,
+    Order = 7,
 }
 
 pub struct Random(ChaCha8Rng);

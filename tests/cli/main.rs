@@ -15,4 +15,6 @@ mod show;
 #[cfg(target_os = "linux")]
 mod solutions;
 mod support;
+#[cfg(target_os = "linux")]
+mod time;
 mod validate;

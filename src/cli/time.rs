@@ -1,0 +1,269 @@
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use clap::ValueEnum;
+use sokojudge::check;
+use sokojudge::format::Problem;
+use sokojudge::generate::Family;
+use sokojudge::grade::Verdict;
+use sokojudge::input::{Access, Input};
+use sokojudge::output::Output;
+use sokojudge::process::{Limits, Runner};
+use sokojudge::program::{BuildError, Program};
+use sokojudge::text::counted;
+use sokojudge::timing::{Axis, Clock, Contender, Course, Failure, Form, Phase, Race, Recipe};
+
+use super::flags::{Judging, Verbosity};
+use super::limits::{LimitFlags, seconds};
+use super::progress::Progress;
+use super::{exit_code, signals, terminal};
+
+const AFTER_HELP: &str = "\
+Exit codes: 0 every program was right, 1 some program was not, 2 usage or I/O.
+
+Examples:
+  sokojudge time --problem poj data/solutions/poj/right/*.c
+  sokojudge time --input data/mazes.in old.cpp new.cpp -c 'pypy3 mine.py' -o times.md
+  sokojudge time --problem poj --sweep size --plot growth.svg mine.cpp";
+
+/// A slow program is here to be measured, not refused.
+const USUAL_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+/// Check programs, then compare their speed in shuffled rounds, with 99% intervals
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+#[command(mut_arg("time_limit", |flag| flag.help("CPU seconds for one run [default: 10]")))]
+#[command(mut_arg("output_limit", |flag| {
+    flag.help("Output for one run, in MiB [default: 16, or twice a right output]")
+}))]
+pub struct Args {
+    /// Sources, executables, or folders with one program
+    #[arg(value_name = "PROGRAM", required_unless_present_any = ["commands", "words"])]
+    programs: Vec<PathBuf>,
+
+    /// One more program: a command, run unconfined
+    #[arg(last = true, value_name = "COMMAND")]
+    words: Vec<OsString>,
+
+    /// A command in one word, split as a shell would and run unconfined; may be repeated
+    #[arg(short, long = "command", value_name = "COMMAND")]
+    commands: Vec<String>,
+
+    /// Time on this input; of a collection of levels, a program gets one to a run
+    #[arg(long, value_name = "FILE", required_unless_present = "problem")]
+    #[arg(conflicts_with_all = ["problem", "seed", "family", "sweep"])]
+    input: Option<PathBuf>,
+
+    /// Time on a generated input
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "format")]
+    problem: Option<Problem>,
+
+    /// How many cases to generate [default: 100 mazes, 200 scripts], or levels to take [default: all]
+    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    count: Option<u64>,
+
+    /// The kind of board to generate [default: mixed for poj, worst for hiho]
+    #[arg(long, value_enum, ignore_case = true, hide_possible_values = true)]
+    family: Option<Family>,
+
+    /// Another seed gives other cases
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Grow the generated input in steps, and fit each program's growth
+    #[arg(long, value_enum, value_name = "WHAT", ignore_case = true)]
+    sweep: Option<Axis>,
+
+    /// The sweep's last step [default: the statement's limit, or --count]
+    #[arg(long, value_name = "N", requires = "sweep")]
+    up_to: Option<u64>,
+
+    /// Stop timing after this long, settled or not
+    #[arg(long = "for", value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    budget_of_time: Duration,
+
+    /// The time to rank by
+    #[arg(long, value_enum, value_name = "CLOCK", default_value_t, ignore_case = true)]
+    by: Clock,
+
+    /// Leave out the row of sokojudge's own engine
+    #[arg(long)]
+    no_reference: bool,
+
+    /// The form of the results [default: by the extension of -o, else table]
+    #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
+    to: Option<Form>,
+
+    /// Write to FILE, replacing it only once the timing is complete
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Also draw the results, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+
+    #[command(flatten)]
+    verbosity: Verbosity,
+
+    #[command(flatten)]
+    judging: Judging,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let outputs = args.outputs()?;
+    let options = args.judging.options();
+    let course = args.course(&options)?;
+
+    signals::defer();
+    // How long it takes to settle cannot be foreseen, so there is no share done.
+    let bar = Progress::new(args.verbosity, None);
+    let contenders = args.contenders(&options, &bar)?;
+    let race = Race {
+        course: &course,
+        contenders: &contenders,
+        limits: args.limits(&course),
+        clock: args.by,
+        budget: args.budget_of_time,
+    };
+    let report = race.run(|phase| match phase {
+        Phase::Checking => bar.update(0, || "checking".to_owned()),
+        Phase::WarmingUp => bar.update(0, || "warming up".to_owned()),
+        Phase::Timing { round, spent } => {
+            let left = args.budget_of_time.saturating_sub(spent).as_secs_f64().ceil();
+            bar.update(0, || format!("round {round}, at most {left} s to go"));
+        }
+    })?;
+    let ending = if report.is_settled() { "settled" } else { "not settled" };
+    bar.finish(format!("{ending} after {}", counted(report.rounds as u64, "round")));
+
+    for (form, mut output) in outputs {
+        output.put(&report.render(form))?;
+        output.finish()?;
+    }
+    Ok(exit_code(report.all_passed()))
+}
+
+impl Args {
+    /// Opened first, so that a bad path costs no timing. The plot leads, since a pipe may close.
+    fn outputs(&self) -> anyhow::Result<Vec<(Form, Output)>> {
+        let inputs: Vec<_> = self.programs.iter().chain(&self.input).collect();
+        let path = self.output.as_deref();
+        let form = self.to.or(path.and_then(Form::from_extension)).unwrap_or(Form::Table);
+        let mut outputs = Vec::new();
+        if let Some(plot) = self.plot.as_deref() {
+            let is_apart = plot != path.unwrap_or(Path::new("-"));
+            ensure!(
+                is_apart,
+                "the results would overwrite the plot; for a plot alone, give --to svg"
+            );
+            outputs.push((Form::Svg, Output::create(Some(plot), &inputs)?));
+        }
+        outputs.push((form, Output::create(path, &inputs)?));
+        Ok(outputs)
+    }
+
+    fn course(&self, options: &check::Options) -> anyhow::Result<Course> {
+        let Self { seed, count, family, .. } = *self;
+        let recipe = self.problem.map(|problem| Recipe { problem, seed, count, family });
+        Ok(match (&self.input, recipe, self.sweep) {
+            (Some(path), ..) => {
+                terminal::hint_if_waiting_for(path);
+                Course::read(Input::open(path, Access::Read)?, count, options)?
+            }
+            (None, Some(recipe), None) => Course::generate(recipe, options)?,
+            (None, Some(recipe), Some(axis)) => Course::sweep(recipe, axis, self.up_to, options)?,
+            (None, None, _) => bail!("give --input or --problem"),
+        })
+    }
+
+    fn limits(&self, course: &Course) -> Limits {
+        let mut flags = self.limits.clone();
+        flags.time_limit.get_or_insert(USUAL_TIME_LIMIT);
+        let mut limits = flags.limits();
+        if flags.output_limit.is_none() {
+            limits.output = limits.output.max(2 * course.longest_output());
+        }
+        limits
+    }
+
+    fn contenders(
+        &self,
+        options: &check::Options,
+        bar: &Progress,
+    ) -> anyhow::Result<Vec<Contender>> {
+        let mut commands = Vec::new();
+        for line in &self.commands {
+            let words =
+                shlex::split(line).with_context(|| format!("{line}: a quote is left open"))?;
+            commands.push((line.clone(), words.into_iter().map(OsString::from).collect()));
+        }
+        if !self.words.is_empty() {
+            commands
+                .push((self.words.join(" ".as_ref()).display().to_string(), self.words.clone()));
+        }
+
+        let mut programs = self.built(bar)?;
+        for (name, words) in commands {
+            programs.push((name, Ok(Program::command(&words)?)));
+        }
+        let names: Vec<_> = programs.iter().map(|(name, _)| name.clone()).collect();
+        let contender = |(index, (name, program)): (usize, (String, _))| {
+            let name = match names[..index].iter().filter(|&other| *other == name).count() {
+                0 => name,
+                earlier => format!("{name} ({})", earlier + 1),
+            };
+            Contender { name, program, is_reference: false }
+        };
+        let reference = (!self.no_reference).then(|| reference(options)).transpose()?;
+        Ok(programs.into_iter().enumerate().map(contender).chain(reference).collect())
+    }
+
+    fn built(&self, bar: &Progress) -> anyhow::Result<Vec<(String, Result<Program, Failure>)>> {
+        if self.programs.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (toolbox, mut runner) = (self.limits.toolbox()?, Runner::new());
+        let build = |(path, name): (&PathBuf, String)| {
+            bar.update(0, || "building".to_owned());
+            match toolbox.build_path(path, &mut runner) {
+                Ok(program) => Ok((name, Ok(program))),
+                Err(BuildError::Rejected(words)) => {
+                    let error = words.lines().find(|line| line.contains("error"));
+                    let reason = error.or(words.lines().last()).unwrap_or_default().to_owned();
+                    Ok((name, Err(Failure { verdict: Verdict::CompileError, reason })))
+                }
+                Err(BuildError::Unusable(why)) => Err(anyhow!("{}: {why}", path.display())),
+                Err(BuildError::System(why)) => Err(anyhow!(why)),
+            }
+        };
+        self.programs.iter().zip(short_names(&self.programs)).map(build).collect()
+    }
+}
+
+/// Each path's shortest ending that no other path shares.
+fn short_names(paths: &[PathBuf]) -> impl Iterator<Item = String> {
+    paths.iter().map(|path| {
+        let parts: Vec<_> = path.components().collect();
+        let mut endings = (0..parts.len()).rev().map(|from| PathBuf::from_iter(&parts[from..]));
+        let is_own =
+            |end: &PathBuf| paths.iter().all(|other| other == path || !other.ends_with(end));
+        endings.find(is_own).as_ref().unwrap_or(path).display().to_string()
+    })
+}
+
+/// Our own engine on one thread, started and measured like any other program.
+fn reference(options: &check::Options) -> anyhow::Result<Contender> {
+    let mut words = vec![std::env::current_exe()?.into(), "run".into(), OsString::from("-j1")];
+    if let Some(measure) = options.optimal.and_then(|measure| measure.to_possible_value()) {
+        words.push(format!("--optimize={}", measure.get_name()).into());
+    }
+    words.extend(options.budget.map(|budget| format!("--budget={budget}").into()));
+    let program = Ok(Program::command(&words)?);
+    Ok(Contender { name: "sokojudge".to_owned(), program, is_reference: true })
+}
