@@ -142,16 +142,21 @@ fn push_csv_field(out: &mut Vec<u8>, field: Field) {
 /// general writers would cost a cheap row more than its result does.
 #[inline]
 fn is_plain(text: &str) -> bool {
-    const PLAIN: [bool; 256] = {
-        let (mut plain, mut byte) = ([false; 256], b' ');
-        while byte <= b'~' {
-            plain[byte as usize] = !matches!(byte, b',' | b'"' | b'\\');
-            byte += 1;
-        }
-        plain
+    let all_plain = |bytes: &[u8]| {
+        let is_plain = |byte: u8| {
+            (b' '..=b'~').contains(&byte) & (byte != b',') & (byte != b'"') & (byte != b'\\')
+        };
+        bytes.iter().fold(true, |all, &byte| all & is_plain(byte))
     };
-    !text.starts_with([' ', '=', '+', '-', '@'])
-        && text.bytes().fold(true, |is_plain, byte| is_plain & PLAIN[usize::from(byte)])
+    let bytes = text.as_bytes();
+    !matches!(bytes, [b' ' | b'=' | b'+' | b'-' | b'@', ..])
+        && match bytes.last_chunk::<16>() {
+            // Whole vectors only: the last overlaps the others.
+            Some(last) => {
+                all_plain(last) && bytes.as_chunks::<16>().0.iter().all(|chunk| all_plain(chunk))
+            }
+            None => all_plain(bytes),
+        }
 }
 
 fn push_csv_text(out: &mut Vec<u8>, text: &str) {
@@ -211,7 +216,9 @@ mod tests {
     #[test]
     fn plain_text_is_what_the_general_writers_leave_alone() {
         let characters = (0..=0xA0).filter_map(char::from_u32);
-        for text in characters.flat_map(|c| [format!("{c}=a"), format!("a{c}")]) {
+        for text in characters.flat_map(|c| {
+            [format!("{c}=a"), format!("a{c}"), format!("a{c:20}"), format!("a{c:>20}")]
+        }) {
             let (mut quick, mut general) = (Vec::new(), Vec::new());
             push_csv_field(&mut quick, Field::Text(&text));
             push_csv_text(&mut general, &text);

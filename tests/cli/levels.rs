@@ -84,6 +84,18 @@ fn ids_that_collide_across_files_never_meet_the_wrong_level() {
 }
 
 #[test]
+fn an_id_is_found_as_spreadsheets_change_it() {
+    let folder = Folder::new();
+    folder.write(
+        "l.xsb",
+        format!("; 12\n{CORRIDOR}\n; Ab\n{CORRIDOR}\n; aB\n{LEFTWARD}\n; -One\n{CORRIDOR}"),
+    );
+    folder.write("a.csv", "id,answer\n12.0,R\n-ONE,R\n'-One,R\naB,L\nAB,R\n");
+    let ran = folder.sokojudge("run l.xsb --answers a.csv --to jsonl").says("`AB` is ambiguous");
+    assert_eq!(fields(&ran, "verdict").join(" "), "solved solved solved solved error");
+}
+
+#[test]
 fn an_invalid_move_ends_only_its_own_answer() {
     let ran = score(TWO_WAYS, &["lUUx", "lU?", FEWEST_MOVES], "").exits(0);
     assert_eq!(

@@ -65,12 +65,14 @@ impl Names {
         }
     }
 
-    /// Also finds `12` as `12.0`, which is how a data frame with a gap saves it, and a name that
-    /// has gained the `'` that keeps it text in a spreadsheet.
+    /// Failing the exact name, finds `12` as `12.0`, which is how a data frame with a gap saves it;
+    /// a name with the `'` that keeps it text in a spreadsheet; and one in another letter case.
     #[inline]
     fn get(&self, name: &str) -> Option<Meaning> {
         let get = |name: &str| self.0.get(name).copied();
-        get(name).or_else(|| get(name.strip_suffix(".0").or(name.strip_prefix('\''))?))
+        get(name)
+            .or_else(|| get(name.strip_suffix(".0").or(name.strip_prefix('\''))?))
+            .or_else(|| get(&name.to_lowercase()))
     }
 }
 
@@ -94,8 +96,10 @@ impl Index {
             for (rank, name) in
                 std::iter::once((0, &id)).chain(aliases.iter().map(|alias| (1, alias)))
             {
-                ids.add(name, rank, key);
-                self.levels_by_id.add(name, rank, key);
+                for names in [&mut ids, &mut self.levels_by_id] {
+                    names.add(name, rank, key);
+                    names.add(&name.to_lowercase(), rank + 2, key);
+                }
             }
             self.levels.push(Known {
                 key: key as u64,

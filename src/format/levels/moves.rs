@@ -85,11 +85,12 @@ fn meanings(letter_case: LetterCase) -> &'static [Action; 256] {
 fn sift(text: &[u8], rules: &Rules, actions: &mut Vec<Action>) {
     let meanings = meanings(rules.letter_case);
     actions.extend(text.iter().map(|&byte| meanings[usize::from(byte)]));
-    let Some(first_other) = actions.iter().position(|&action| action == Action::WAIT) else {
+    // Without an early exit, this compiles to a few vector operations.
+    if actions.iter().fold(true, |is_clean, &action| is_clean & (action != Action::WAIT)) {
         return;
-    };
-    let mut kept = first_other;
-    for index in first_other..actions.len() {
+    }
+    let mut kept = 0;
+    for index in 0..actions.len() {
         let action = actions[index];
         actions[kept] = action;
         kept += usize::from(action != Action::WAIT);

@@ -19,15 +19,19 @@ pub struct Delimited {
 }
 
 impl Delimited {
-    /// The delimiter and names of a line with two or more columns, one of them for answers.
+    /// The delimiter and names of a line with two or more columns, one of them for answers or boards.
     fn header(line: &[u8], wanted: &FieldNames) -> Option<(u8, Vec<String>)> {
         DELIMITERS.into_iter().find_map(|delimiter| {
             let cells = Cells { rest: Some(without_bom(line)), delimiter };
             let names: Vec<String> =
                 cells.map(|cell| Some(cell?.name().into_owned())).collect::<Option<_>>()?;
             let filled = names.iter().filter(|name| !name.is_empty()).count();
-            let has_answers = !wanted.candidates(Role::Answer, &names).is_empty();
-            (filled > 1 && has_answers).then_some((delimiter, names))
+            let has = |role| wanted.candidates(role, &names).into_iter().map(|index| &names[index]);
+            // `Level` starts many a title, so it proves nothing.
+            let is_header = has(Role::Answer)
+                .chain(has(Role::Board))
+                .any(|name| !name.eq_ignore_ascii_case("level"));
+            (filled > 1 && is_header).then_some((delimiter, names))
         })
     }
 

@@ -28,6 +28,10 @@ pub fn is_record(line: &[u8]) -> bool {
     matches!(text::skip_blanks(line), [b'{', rest @ ..] if matches!(text::skip_blanks(rest), [] | [b'"', ..]))
 }
 
+pub fn is_list(line: &[u8]) -> bool {
+    matches!(text::skip_blanks(line), [b'[', rest @ ..] if matches!(text::skip_blanks(rest), [] | [b'{', ..]))
+}
+
 impl Json {
     /// Takes the names of the fields from the first records, since some may lack a few.
     pub fn layout(text: &[u8], wanted: &FieldNames, has_boards: bool) -> Result<Layout, String> {
@@ -80,18 +84,27 @@ impl Json {
     }
 
     #[inline]
-    pub fn fields<'a>(&self, record: &'a str) -> Result<Record<'a>, String> {
+    pub fn fields<'a>(
+        &self,
+        record: &'a [u8],
+        spare: &'a mut String,
+    ) -> Result<Record<'a>, String> {
         let mut fields = [None; 4];
-        match self.skim(record, 0, &mut fields) {
-            Some(end) if end == record.len() => Ok(fields),
-            _ => self.parse(record),
+        if self.skim(record, 0, &mut fields) == Some(record.len()) {
+            return Ok(fields);
         }
+        self.parse(match to_text(text::skip_blanks(record)) {
+            Cow::Borrowed(record) => record,
+            Cow::Owned(record) => {
+                *spare = record;
+                spare
+            }
+        })
     }
 
     /// The quick way through an object as programs write it: plain keys, and no lists. Returns where
     /// it ends. It leaps from quote to quote, so it lets a bad escape pass in a field nobody reads.
-    fn skim<'a>(&self, record: &'a str, mut at: usize, fields: &mut Record<'a>) -> Option<usize> {
-        let bytes = record.as_bytes();
+    fn skim<'a>(&self, bytes: &'a [u8], mut at: usize, fields: &mut Record<'a>) -> Option<usize> {
         let after = |at: usize, byte: u8| {
             (*bytes.get(at)? == byte)
                 .then(|| at + 1 + usize::from(bytes.get(at + 1) == Some(&b' ')))
@@ -104,11 +117,11 @@ impl Json {
             let start = after(at, b':').filter(|_| bytes[at - 1] == b'"')?;
             let wanted = self.0.iter().find(|(known, _)| known.as_bytes() == key);
             at = match wanted {
-                Some((_, Wanted::Inside(json))) => json.skim(record, start, fields)?,
+                Some((_, Wanted::Inside(json))) => json.skim(bytes, start, fields)?,
                 _ => start + scalar_length(&bytes[start..])?,
             };
             if let Some((_, Wanted::Field(role))) = wanted {
-                fields[*role as usize] = Some(Value::Json(record.get(start..at)?));
+                fields[*role as usize] = Some(Value::Json(&bytes[start..at]));
             }
             match after(at, b',') {
                 Some(next) => at = next,
@@ -168,30 +181,30 @@ fn describe(fault: &serde_json::Error) -> String {
 
 /// A value's text. Lists of strings are joined; numbers, and lists of them, read as written.
 #[inline]
-pub fn text<'a>(raw: &'a str, joint: &[u8]) -> Option<Cow<'a, [u8]>> {
-    (raw != "null").then(|| flatten(raw, joint, MOST_DEPTH))
+pub fn text<'a>(raw: &'a [u8], joint: &[u8]) -> Option<Cow<'a, [u8]>> {
+    (raw != b"null").then(|| flatten(raw, joint, MOST_DEPTH))
 }
 
-fn flatten<'a>(raw: &'a str, joint: &[u8], depth: usize) -> Cow<'a, [u8]> {
-    let flat = match raw.as_bytes() {
+fn flatten<'a>(raw: &'a [u8], joint: &[u8], depth: usize) -> Cow<'a, [u8]> {
+    let flat = match raw {
         [b'"', inner @ .., b'"'] if memchr::memchr(b'\\', inner).is_none() => return inner.into(),
         // As bytes, since a model's output may end in half of a surrogate pair.
-        [b'"', ..] => Deserializer::from_str(raw).deserialize_bytes(Bytes).ok(),
+        [b'"', ..] => Deserializer::from_slice(raw).deserialize_bytes(Bytes).ok(),
         [b'[', ..]
-            if depth > 0 && !raw[1..].trim_start().starts_with(|c: char| c.is_ascii_digit()) =>
+            if depth > 0 && !matches!(raw[1..].trim_ascii_start(), [b'0'..=b'9' | b'-', ..]) =>
         {
-            let items = serde_json::from_str::<Vec<&RawValue>>(raw).ok();
+            let items = serde_json::from_slice::<Vec<&RawValue>>(raw).ok();
             items.map(|items| {
                 items
                     .iter()
-                    .map(|item| flatten(item.get(), b"", depth - 1))
+                    .map(|item| flatten(item.get().as_bytes(), b"", depth - 1))
                     .collect::<Vec<_>>()
                     .join(joint)
             })
         }
         _ => None,
     };
-    flat.map_or(raw.as_bytes().into(), Cow::Owned)
+    flat.map_or(raw.into(), Cow::Owned)
 }
 
 struct Bytes;
@@ -231,7 +244,7 @@ impl<'a> Visitor<'a> for Picker<'_, '_, 'a> {
             match wanted {
                 Some(Wanted::Field(role)) => {
                     self.1[*role as usize] =
-                        Some(Value::Json(object.next_value::<&RawValue>()?.get()));
+                        Some(Value::Json(object.next_value::<&RawValue>()?.get().as_bytes()));
                 }
                 Some(Wanted::Inside(json)) => object.next_value_seed(Picker(json, self.1))?,
                 None => drop(object.next_value::<IgnoredAny>()?),

@@ -35,15 +35,14 @@ pub enum Value<'a> {
     Plain(&'a [u8]),
     /// What stood between a CSV cell's quotes.
     Quoted(&'a [u8]),
-    Json(&'a str),
+    Json(&'a [u8]),
 }
 
 impl<'a> Value<'a> {
     /// The value before any unescaping. Within a table, equal spellings have equal texts.
     pub fn spelling(self) -> &'a [u8] {
         match self {
-            Self::Plain(bytes) | Self::Quoted(bytes) => bytes,
-            Self::Json(text) => text.as_bytes(),
+            Self::Plain(bytes) | Self::Quoted(bytes) | Self::Json(bytes) => bytes,
         }
     }
 
@@ -96,13 +95,7 @@ impl Layout {
     ) -> Result<Record<'a>, String> {
         match &self.syntax {
             Syntax::Delimited(delimited) => delimited.fields(record),
-            Syntax::Json(json) => json.fields(match super::to_text(text::skip_blanks(record)) {
-                Cow::Borrowed(record) => record,
-                Cow::Owned(record) => {
-                    *spare = record;
-                    spare
-                }
-            }),
+            Syntax::Json(json) => json.fields(record, spare),
         }
     }
 }
@@ -153,9 +146,9 @@ pub fn recognise(head: &[u8], wanted: &FieldNames) -> bool {
         super::is_one_box_header(Line { number: 0, text })
             || Dialect::Standard.likeness(text) == Likeness::Row
     };
-    title_lines(head)
-        .take_while(|(_, line)| !is_board(line))
-        .any(|(_, line)| json::is_record(line) || Delimited::is_header(line, wanted))
+    title_lines(head).take_while(|(_, line)| !is_board(line)).any(|(_, line)| {
+        json::is_record(line) || json::is_list(line) || Delimited::is_header(line, wanted)
+    })
 }
 
 /// The first lines that are not blank, each with its offset.
@@ -188,6 +181,11 @@ impl Table {
         let rest = input.rest();
         let mut found = None;
         for (offset, line) in title_lines(rest) {
+            if json::is_list(line) {
+                return Err(refuse(
+                    "this is one JSON list, not JSON Lines; `jq -c '.[]'` converts it".into(),
+                ));
+            }
             let layout = match json::is_record(line) {
                 true => Some(Json::layout(&rest[offset..], wanted, has_boards)),
                 false => Delimited::layout(line, wanted, has_boards),
@@ -251,7 +249,8 @@ impl Table {
                     (extent, is_filler)
                 }
             };
-            if !is_filler {
+            // A table copied from a chat keeps its Markdown fence.
+            if !is_filler && !rest.starts_with(b"```") {
                 records.push((self.lines_read + lines + 1, base + at..base + at + extent.length));
             }
             at += extent.taken;
@@ -264,9 +263,6 @@ impl Table {
 fn not_a_table(text: &[u8], wanted: &FieldNames) -> String {
     match title_lines(text).next().map(|(_, line)| text::skip_blanks(line)) {
         None => "there are no answers: the file is empty".to_owned(),
-        Some([b'[', ..]) => {
-            "this is one JSON list, not JSON Lines; `jq -c '.[]'` converts it".to_owned()
-        }
         Some(line) => format!(
             "no header with a column {} found (the first line is `{}`); name the column with {}",
             wanted.describe(Role::Answer),

@@ -35,7 +35,7 @@ fn refusal(text: &str) -> String {
 #[test]
 fn spreadsheets_give_the_same_rows() {
     for text in [
-        "\n\nid,answer\n1,rr\n\n2,u\n",
+        "\n```csv\nid,answer\n1,rr\n\n2,u\n```",
         "sep=;\r\n\r\nID;Answer\r\n1;rr\r\n;\r\n2;u",
         "\u{FEFF}Our answers\t\r\t\r\"Level ID\"\tsolution\r 1\trr\t\r\"\"\t\r2\t\"u\"\r\x1A",
         "\n\nn|id|answer\n0|1|rr\nn|id|answer\n0|2| \"u\" \n",
@@ -74,6 +74,7 @@ fn a_field_is_named_or_plain_but_never_guessed() {
     );
     assert!(refusal("id,level,answer\n").contains("choose with --id-field"));
     assert!(refusal("task,answer\n").contains("no field `id`, only `task`, `answer`"));
+    assert!(refusal("board,output\n").contains("no field `answer`, only `board`, `output`"));
     assert!(refusal("1,rr\n").contains("no header"));
     assert!(refusal("[{\"id\": 1}]").contains("not JSON Lines"));
     assert!(refusal("{\n \"id\": 1\n}").contains("jq -c"));
@@ -133,7 +134,7 @@ fn skimming_json_equals_parsing_it() {
             Err(fault) if fault.contains("invalid escape") => {}
             parsed => {
                 valid += usize::from(parsed.is_ok());
-                assert_eq!(json.fields(&record), parsed, "{record}");
+                assert_eq!(json.fields(record.as_bytes(), &mut String::new()), parsed, "{record}");
             }
         }
     }
