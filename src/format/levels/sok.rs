@@ -34,6 +34,14 @@ const MOST_BREAKS: usize = 8;
 
 /// Reads a board. A blank line ends it, unless only the pieces together make a level.
 fn board(cursor: &mut Cursor, dialect: Dialect) -> Scan<Result<Level, BadLevel>> {
+    let mut ahead = *cursor;
+    if let Some(line) = ahead.line()?.filter(|line| line.text.contains(&b'|'))
+        && let Ok(level) = grid::read(dialect, &[line])
+    {
+        // A whole level on one line; the next line may hold the next.
+        *cursor = ahead;
+        return Ok(Ok(level));
+    }
     let mut lines = Vec::with_capacity(16);
     piece(cursor, dialect, &mut lines)?;
     let alone = grid::read(dialect, &lines);

@@ -72,7 +72,8 @@ fn files_as_people_save_them_give_the_same_levels() {
         clean.replace("$.#\n", "$.# ; the way\n\n"),
         clean.replace(' ', "-").replace('@', "p").replace('$', "b"),
         format!("\u{FEFF}{A}\n\u{FEFF}{}\x1A", B.trim_end()),
-        "5#|#@$.#|5#\n\n-4#|2#.$@#|_2(2(#))|\n".to_owned(),
+        "#####|#@$.#|#####\n ####|##.$@#| ####".to_owned(),
+        "5#|#@$.#|\n5#\n\n-4#|2#.$@#|_2(2(#))|\n".to_owned(),
     ] {
         assert_eq!(levels(&text), a_and_b(), "{text:?}");
     }
