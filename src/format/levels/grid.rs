@@ -144,13 +144,14 @@ fn read_line(
     Ok(())
 }
 
-/// How many bytes of indentation all rows share, tabs included.
+/// How many bytes of the indentation that all lines share are up to its last tab. Shared spaces are
+/// floor, and go later, since on a line with `|` they belong to the first row alone.
 fn margin(lines: &[Line]) -> usize {
     let rows = lines.iter().filter(|line| !line.is_blank()).map(|line| without_bom(line.text));
     let indents =
         rows.map(|row| &row[..row.iter().take_while(|byte| b" \t".contains(byte)).count()]);
     let shared = indents.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(x, y)| x == y).count()]);
-    shared.map_or(0, <[u8]>::len)
+    shared.and_then(|shared| memchr::memrchr(b'\t', shared)).map_or(0, |tab| tab + 1)
 }
 
 fn without_bom(line: &[u8]) -> &[u8] {

@@ -93,7 +93,9 @@ impl Json {
         if self.skim(record, 0, &mut fields) == Some(record.len()) {
             return Ok(fields);
         }
-        self.parse(match to_text(text::skip_blanks(record)) {
+        // Plain spaces stay, so that a message's column is right.
+        let record = if record.starts_with(b" ") { record } else { text::skip_blanks(record) };
+        self.parse(match to_text(record) {
             Cow::Borrowed(record) => record,
             Cow::Owned(record) => {
                 *spare = record;
