@@ -73,6 +73,12 @@ pub fn splitter(input: Input, settings: &Settings) -> Result<Box<dyn Splitter>> 
     }
     Ok(match settings.format.content_of(&input)? {
         Content::Levels(dialect) => levels::solving(input, dialect, settings)?,
+        Content::OneBox(problem) if settings.levels.is_in_use() => {
+            let reason = format!(
+                "this is {problem} input; --optimize, --optimal and the rules are for standard levels"
+            );
+            return Err(crate::Error::refused(input.name(), reason));
+        }
         Content::OneBox(Problem::Poj) => Box::new(mazes::Mazes::new(input, settings)),
         Content::OneBox(Problem::Hiho) => Box::new(scripts::Scripts::new(input)),
     })

@@ -28,7 +28,7 @@ pub struct Key {
 impl Key {
     /// Solves `input` on this thread. It is an error if it has a bad case, or `answer` is wrong.
     pub fn new(input: Input, answer: Option<Input>, options: &Options) -> Result<Self> {
-        let content = options.format.content_of(&input)?;
+        let content = options.content_of(&input)?;
         let mut answer = jurys_answer(answer);
         let (mut clean, mut output) = (Vec::new(), Vec::new());
         let cases: Box<dyn Cases> = match content {

@@ -42,6 +42,24 @@ pub struct Options {
     pub rules: Rules,
 }
 
+impl Options {
+    /// What `input` holds, unless an option was given that would be lost on it.
+    fn content_of(&self, input: &Input) -> Result<Content> {
+        let reason = match self.format.content_of(input)? {
+            Content::OneBox(problem)
+                if self.optimal == Some(Measure::Moves) || self.rules != Rules::default() =>
+            {
+                format!("this is {problem} input; --optimize and the rules are for standard levels")
+            }
+            Content::Levels(_) if self.canonical => {
+                "standard levels have no canonical path; --optimal asks for a best one".to_owned()
+            }
+            content => return Ok(content),
+        };
+        Err(crate::Error::refused(input.name(), reason))
+    }
+}
+
 pub struct Files {
     pub input: Input,
     /// Opened as a program's output, so that nothing in it is an error.
@@ -81,7 +99,7 @@ pub fn check(
     mut update: impl FnMut(Update) -> Result<()> + Send,
 ) -> Result<Judgement> {
     let files = Files { answer: jurys_answer(files.answer), ..files };
-    let mut splitter: Box<dyn Splitter> = match options.format.content_of(&files.input)? {
+    let mut splitter: Box<dyn Splitter> = match options.content_of(&files.input)? {
         Content::OneBox(Problem::Poj) => Box::new(mazes::MazeSplitter::new(files, options)),
         Content::OneBox(Problem::Hiho) => Box::new(scripts::ScriptSplitter::new(files)),
         Content::Levels(dialect) => Box::new(levels::LevelSplitter::new(files, dialect, options)?),

@@ -19,7 +19,7 @@ pub fn picture(
     place: Place,
     options: &Options,
 ) -> Result<Scene> {
-    match options.format.content_of(&input)? {
+    match options.content_of(&input)? {
         Content::OneBox(Problem::Poj) => maze(input, output, place, options),
         Content::OneBox(Problem::Hiho) => script(input, output, place),
         Content::Levels(dialect) => levels::picture((input, dialect), output, place, options),

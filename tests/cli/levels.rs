@@ -229,6 +229,10 @@ fn a_file_in_the_wrong_place_is_refused_with_advice() {
     folder.sokojudge("run l.xsb --answers l.xsb").exits(2).says("no stored solutions");
     folder.sokojudge("run l.xsb --optimal").exits(2).says("only with --answers");
     folder.sokojudge("run l.xsb --answers a.csv -o a.csv").exits(2);
+    folder.write("maze", "1 3\nSBT\n0 0\n");
+    folder.sokojudge("run maze --optimize moves").exits(2).says("for standard levels");
+    folder.sokojudge("check maze a.csv --rules ragen").exits(3).says("for standard levels");
+    folder.sokojudge("check l.xsb a.csv --canonical").exits(3).says("no canonical path");
     folder.sokojudge("run gym").exits(2).says("--format reasoning-gym");
     assert_eq!(folder.sokojudge("run gym --format reasoning-gym").stdout, "R\n");
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use super::optima::Optima;
 use crate::board::level::Level;
 use crate::error::{Error, Result};
 use crate::format::levels::{Collection, Entry};
@@ -25,6 +26,7 @@ pub struct Index {
     levels_by_id: Names,
     levels_by_essence: OnceLock<HashMap<Level, usize>>,
     bytes: usize,
+    pub(super) optima: Arc<Optima>,
 }
 
 pub struct Known {

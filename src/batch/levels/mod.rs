@@ -3,6 +3,7 @@
 mod answers;
 mod coverage;
 mod index;
+mod optima;
 mod rows;
 pub mod score;
 mod solving;
@@ -31,6 +32,13 @@ pub struct Options {
     pub fields: FieldNames,
     /// Whether each answer is compared with its level's optimum.
     pub optimal: bool,
+}
+
+impl Options {
+    /// Whether any is set that would be lost on a one-box problem.
+    pub(super) fn is_in_use(&self) -> bool {
+        self.measure != Measure::default() || self.optimal || self.rules != Rules::default()
+    }
 }
 
 impl Settings {
@@ -66,7 +74,8 @@ pub fn scoring(
     settings: &Settings,
 ) -> Result<Box<dyn Splitter>> {
     let dialect = settings.format.dialect().ok_or_else(|| not_levels(&input))?;
-    let judge = Arc::new(rows::Judge::new(input.name().clone(), settings));
+    let optima = levels.as_ref().map(|levels| levels.optima.clone()).unwrap_or_default();
+    let judge = Arc::new(rows::Judge::new(input.name().clone(), optima, settings));
     let head = format::head(&input);
     let has_boards =
         || format::levels::recognise(head) || format::levels::alphabet_hint(head).is_some();

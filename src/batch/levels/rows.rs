@@ -1,16 +1,17 @@
 //! A row for each answer, wherever the answer and its level came from.
 
 use std::io::Write;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::optima::{Optima, Optimum};
 use super::score::{Score, Scorer, Verdict};
 use crate::batch::{Results, Settings};
 use crate::board::level::Level;
 use crate::replay::levels::Rules;
 use crate::report::Field::{self, Empty};
-use crate::solve::boxes::{self, Limit, Outcome};
+use crate::solve::boxes;
 use crate::text::{printable, push_number};
 
 /// The last four are there only with `--optimal`.
@@ -33,15 +34,12 @@ const COLUMNS: [&str; 14] = [
 const VERDICTS: [&str; 4] = ["solved", "unsolved", "invalid", "error"];
 const ERROR: usize = 3;
 
-/// The fewest pushes or moves, or `None` if the level is impossible.
-type Optimum = Result<Option<u32>, Limit>;
-
 /// What the answers of one file share.
 pub struct Judge {
     file: Arc<str>,
     rules: Rules,
     solver: Option<boxes::Settings>,
-    optima: Mutex<HashMap<Level, Arc<OnceLock<Optimum>>>>,
+    optima: Arc<Optima>,
 }
 
 /// Where an answer stands in its file, and what it calls its level.
@@ -53,28 +51,13 @@ pub struct Place<'a> {
 }
 
 impl Judge {
-    pub fn new(file: Arc<str>, settings: &Settings) -> Self {
+    pub fn new(file: Arc<str>, optima: Arc<Optima>, settings: &Settings) -> Self {
         let solver = settings.levels.optimal.then(|| settings.solver());
-        Self { file, rules: settings.levels.rules, solver, optima: Mutex::default() }
+        Self { file, rules: settings.levels.rules, solver, optima }
     }
 
     pub fn columns(&self) -> &'static [&'static str] {
         &COLUMNS[..if self.solver.is_some() { 14 } else { 10 }]
-    }
-
-    /// Solves a level the first time that any thread asks.
-    fn optimum(&self, level: &Level, settings: boxes::Settings) -> Optimum {
-        let mut optima = self.optima.lock().unwrap_or_else(PoisonError::into_inner);
-        let cell = match optima.get(level) {
-            Some(cell) => cell.clone(),
-            None => optima.entry(level.clone()).or_default().clone(),
-        };
-        drop(optima);
-        *cell.get_or_init(|| match boxes::solve(level, settings) {
-            Outcome::Solved(best) => Ok(Some(settings.measure.rank(best.pushes, best.moves).0)),
-            Outcome::Impossible => Ok(None),
-            Outcome::GaveUp(limit) => Err(limit),
-        })
     }
 }
 
@@ -113,7 +96,7 @@ impl<'a> Sheet<'a> {
         let (mut compared, mut remark) = ([Empty; 4], None);
         if let Some(settings) = judge.solver {
             let optimum = *self.optima.entry(key).or_insert_with(|| {
-                judge.optimum(level, settings).inspect_err(|limit| {
+                judge.optima.of(level, settings).inspect_err(|limit| {
                     results.summary.coverage.miss_an_optimum();
                     results.report_with(|| {
                         format!("level {}: no optimum: {limit}", printable(place.id))

@@ -74,7 +74,7 @@ impl Chunk for StoredChunk {
                     id = levels.label(known);
                     Ok((known.key, known.level.as_ref()?))
                 }),
-                (None, Ok(level)) => Ok((entry.number, level)),
+                (None, Ok(level)) => Ok((level.fingerprint(), level)),
                 (None, Err(bad)) => Err(format!("its level is bad: {}", bad.diagnostic)),
             };
             for stored in &entry.stored {
