@@ -42,7 +42,12 @@ pub mod report;
 #[doc(hidden)]
 pub mod shard;
 #[doc(hidden)]
+pub mod shrink;
+#[doc(hidden)]
 pub mod solve;
+#[cfg(target_os = "linux")]
+#[doc(hidden)]
+pub mod stress;
 #[doc(hidden)]
 pub mod text;
 #[cfg(target_os = "linux")]

@@ -1,13 +1,14 @@
 //! The flags of every command that runs other people's programs.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::anyhow;
 use sokojudge::Error;
 use sokojudge::input::{Access, Input};
-use sokojudge::process::{Limits, MIB, check_confinement};
-use sokojudge::program::{Languages, Sandbox, Toolbox};
+use sokojudge::process::{Limits, MIB, Runner, check_confinement};
+use sokojudge::program::{BuildError, Languages, Program, Sandbox, Toolbox};
 
 const LONGEST_SECONDS: f64 = 86_400.0;
 const MOST_MIB: u64 = 1 << 20;
@@ -76,6 +77,32 @@ impl LimitFlags {
         let sandbox =
             if self.confined()? { Sandbox::On { secrets: Vec::new() } } else { Sandbox::Off };
         Ok(Toolbox::new(self.languages()?, sandbox, self.limits().memory)?)
+    }
+
+    /// Builds one source file, executable or folder.
+    pub fn build(&self, path: &Path) -> anyhow::Result<Program> {
+        self.toolbox()?.build_path(path, &mut Runner::new()).map_err(|error| match error {
+            BuildError::Rejected(words) => {
+                anyhow!("{} does not compile:\n{}", path.display(), words.trim_end())
+            }
+            BuildError::Unusable(why) => anyhow!("{}: {why}", path.display()),
+            BuildError::System(why) => anyhow!(why),
+        })
+    }
+
+    /// The flags that were given, to give again.
+    pub fn words(&self) -> Vec<OsString> {
+        let time = |time: Option<Duration>| time.map(|time| time.as_secs_f64().to_string().into());
+        let size = |mib: Option<u64>| mib.map(|mib| mib.to_string().into());
+        let flags = [
+            ("--time-limit", time(self.time_limit)),
+            ("--wall-limit", time(self.wall_limit)),
+            ("--memory-limit", size(self.memory_limit)),
+            ("--output-limit", size(self.output_limit)),
+            ("--languages", self.languages.clone().map(OsString::from)),
+        ];
+        let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
+        given.flatten().chain(self.no_sandbox.then(|| "--no-sandbox".into())).collect()
     }
 }
 

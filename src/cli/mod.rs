@@ -15,6 +15,8 @@ mod run;
 mod show;
 mod signals;
 mod sink;
+#[cfg(target_os = "linux")]
+mod stress;
 mod terminal;
 #[cfg(target_os = "linux")]
 mod time;
@@ -41,12 +43,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
-    Validate(validate::Args),
-    Gen(generate::Args),
     Check(check::Args),
     Show(show::Args),
+    Validate(validate::Args),
+    Gen(generate::Args),
     #[cfg(target_os = "linux")]
     Grade(grade::Args),
+    #[cfg(target_os = "linux")]
+    Stress(stress::Args),
     #[cfg(target_os = "linux")]
     Time(time::Args),
     Merge(merge::Args),
@@ -58,17 +62,19 @@ pub fn main() -> ExitCode {
     signals::install();
     let result = match Cli::try_parse().unwrap_or_else(exit_on_usage).command {
         Command::Run(args) => run::run(&args),
+        Command::Check(args) => Ok(check::run(&args)),
+        Command::Show(args) => show::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Gen(args) => generate::run(&args),
-        Command::Check(args) => Ok(check::run(&args)),
-        Command::Completions(args) => manual::completions(&args),
-        Command::Man(args) => manual::man(&args),
-        Command::Merge(args) => merge::run(&args),
-        Command::Show(args) => show::run(&args),
         #[cfg(target_os = "linux")]
         Command::Grade(args) => grade::run(&args),
         #[cfg(target_os = "linux")]
+        Command::Stress(args) => stress::run(&args),
+        #[cfg(target_os = "linux")]
         Command::Time(args) => time::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::man(&args),
     };
     signals::obey_deferred();
     result.unwrap_or_else(|error| {

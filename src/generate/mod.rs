@@ -21,7 +21,7 @@ pub use amounts::{Share, Span};
 pub use boards::Shape;
 pub use keys::Kind;
 pub use mazes::Mazes;
-pub use scripts::Scripts;
+pub use scripts::{Scripts, Workshop};
 pub use terrain::Family;
 
 use crate::pipeline::Pipeline;

@@ -14,6 +14,8 @@ mod shard;
 mod show;
 #[cfg(target_os = "linux")]
 mod solutions;
+#[cfg(target_os = "linux")]
+mod stress;
 mod support;
 #[cfg(target_os = "linux")]
 mod time;

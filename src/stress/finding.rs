@@ -1,0 +1,87 @@
+//! A failure with the smallest input that shows it, and its account for a terminal.
+
+use super::trial::Failure;
+use crate::check::{Key, Place};
+use crate::draw::terminal;
+use crate::program::Run;
+use crate::text::{abbreviate, counted, printable};
+
+/// How much of an input or an output is shown.
+const MOST_LINES: usize = 45;
+const MOST_CHARACTERS: usize = 160;
+
+pub struct Finding {
+    pub failure: Failure,
+    /// The input, and a right output.
+    pub key: Key,
+    pub run: Run,
+    /// For a program that fails only sometimes: its failures and its runs on this input.
+    pub flaky: Option<(u32, u32)>,
+    pub(super) first_size: String,
+    pub(super) size: String,
+    pub(super) is_cut_short: bool,
+    /// It ran out of time, but only because there were many cases.
+    pub(super) is_only_slow: bool,
+}
+
+impl Finding {
+    /// The kind of failure, as a word that can name a file.
+    pub fn name(&self) -> String {
+        let prefix = if self.flaky.is_some() { "flaky-" } else { "" };
+        format!("{prefix}{}", self.failure.kind)
+    }
+
+    /// The reason, the input, the board, and both answers.
+    pub fn account(&self, colour: bool) -> String {
+        let Failure { place, reason, .. } = &self.failure;
+        let is_alone = self.key.cases() == 1;
+        let case = place.filter(|_| !is_alone).map_or(String::new(), |place| format!("{place}: "));
+        let mut text = format!("{}: {case}{}\n", self.name(), printable(reason));
+        match self.flaky {
+            Some((failures, runs)) if failures < runs => {
+                text += &format!(
+                    "The program is flaky: it failed {failures} of {runs} runs on this same input.\n"
+                );
+            }
+            Some(_) => text += "The program is flaky: it both failed and passed a larger input.\n",
+            None => {}
+        }
+
+        let mut size = self.size.clone();
+        if self.first_size != self.size {
+            size += &format!("; shrunk from {}", self.first_size);
+        }
+        if self.is_cut_short {
+            size += "; shrinking was cut short";
+        }
+        text += &section(&format!("Input ({size})"), self.key.input());
+
+        // A program that did not end well gave no answer to draw, so a right one is drawn.
+        let output = self.run.fault.is_none().then_some(&self.run.stdout[..]);
+        let drawn = place.or(is_alone.then_some(Place { case: 1, script: None }));
+        if let Some(Ok(scene)) = drawn.map(|place| self.key.picture(place, output)) {
+            text += &format!("\n{}\n", terminal::board(&scene, colour));
+        }
+        text += &section("The program's answer", &self.run.stdout);
+        if !self.run.stderr.trim().is_empty() {
+            text += &section("Its stderr", self.run.stderr.as_bytes());
+        }
+        text + &section("A right answer", self.key.output())
+    }
+}
+
+fn section(title: &str, content: &[u8]) -> String {
+    let content = content.trim_ascii_end();
+    if content.is_empty() {
+        return format!("\n{title}: nothing\n");
+    }
+    let (mut text, mut lines) = (format!("\n{title}:\n"), content.split(|&byte| byte == b'\n'));
+    for line in lines.by_ref().take(MOST_LINES) {
+        text += format!("  {}", abbreviate(line.trim_ascii_end(), MOST_CHARACTERS)).trim_end();
+        text.push('\n');
+    }
+    match lines.count() {
+        0 => text,
+        more => text + &format!("  … and {}\n", counted(more as u64, "more line")),
+    }
+}

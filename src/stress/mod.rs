@@ -1,0 +1,202 @@
+//! Runs a program on generated inputs until it fails, and shrinks the input that made it.
+
+mod finding;
+mod inquiry;
+mod ledger;
+mod pace;
+mod rounds;
+mod trial;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+pub use finding::Finding;
+use inquiry::Inquiry;
+use ledger::Ledger;
+use pace::Pace;
+use rounds::Rounds;
+pub use trial::Kind;
+use trial::Trial;
+
+use crate::format::Problem;
+use crate::generate::Unmet;
+use crate::pipeline::Pipeline;
+use crate::process::{Limits, Runner};
+use crate::program::Program;
+use crate::shrink::Cases;
+use crate::solve::one_box::Solver;
+use crate::{check, interrupt};
+
+/// How often a given input is run, since the program may be flaky.
+const RUNS_OF_A_GIVEN_INPUT: u64 = 100;
+
+/// How long a thread with nothing to do waits before it asks again.
+const PAUSE: Duration = Duration::from_millis(10);
+
+/// Never the program's fault.
+#[derive(Debug, thiserror::Error)]
+pub enum StressError {
+    #[error(transparent)]
+    Run(#[from] std::io::Error),
+    #[error(transparent)]
+    Input(#[from] crate::Error),
+    #[error(transparent)]
+    Generate(#[from] Unmet),
+}
+
+pub struct Stress<'a> {
+    pub program: &'a Program,
+    pub problem: Problem,
+    pub limits: Limits,
+    /// Whether a maze's answer must be the canonical path.
+    pub canonical: bool,
+    /// How long new inputs are tried.
+    pub search_time: Duration,
+    /// How long each failure is shrunk, at most.
+    pub shrinking_time: Duration,
+    /// Called from any thread.
+    pub tell: &'a (dyn Fn(Event) + Sync),
+}
+
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub seed: u64,
+    /// The most cells a side.
+    pub max_side: usize,
+    /// Whether to go on after a finding, for failures of other kinds.
+    pub keep_going: bool,
+    pub threads: usize,
+}
+
+pub enum Event<'a> {
+    Tried(Tried),
+    /// This smaller input fails too.
+    Shrinking(Kind, &'a Cases),
+    Found(&'a Finding),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tried {
+    /// Cases that were answered and judged, shrinking aside.
+    pub cases: u64,
+    pub runs: u64,
+    pub findings: u64,
+}
+
+impl Stress<'_> {
+    /// Ends early, and without an error, on an [interrupt](crate::interrupt).
+    pub fn search(&self, search: Search) -> Result<Tried, StressError> {
+        let ledger = Mutex::new(Ledger::new(self.limits, search.keep_going));
+        let deadline = Instant::now() + self.search_time;
+        let goes_on = |&round: &u64| {
+            let is_over = !search.keep_going && lock(&ledger).tried.findings > 0;
+            round == 0 || !is_over && Instant::now() < deadline && interrupt::requested().is_none()
+        };
+        let work = |(runner, solver): &mut (Runner, Solver), round| {
+            self.round(round, search, &ledger, runner, solver)
+        };
+        let outcome = Pipeline::new(search.threads).lookahead(usize::MAX).run(
+            (0..).take_while(goes_on).map(Ok),
+            work,
+            |outcome| outcome,
+        );
+        let tried = lock(&ledger).tried;
+        unless_interrupted(outcome).map(|()| tried)
+    }
+
+    /// Tries one input again and again, rather than new ones.
+    pub fn replay(&self, cases: &Cases) -> Result<Tried, StressError> {
+        let (mut tried, mut runner) = (Tried::default(), Runner::new());
+        let deadline = Instant::now() + self.search_time;
+        let mut run = || loop {
+            let trial = self.trial(cases.to_bytes(), &self.limits, &mut runner)?;
+            tried.count(&trial);
+            (self.tell)(Event::Tried(tried));
+            if let Some(failure) = trial.failure.clone() {
+                let hasty_limits = Pace::new(self.limits).hasty_limits();
+                let finding =
+                    Inquiry::new(self, &mut runner, hasty_limits, trial, failure)?.conclude()?;
+                (self.tell)(Event::Found(&finding));
+                tried.findings += 1;
+            }
+            if tried.findings > 0
+                || tried.runs == RUNS_OF_A_GIVEN_INPUT
+                || Instant::now() >= deadline
+            {
+                return Ok(());
+            }
+        };
+        unless_interrupted(run()).map(|()| tried)
+    }
+
+    fn round(
+        &self,
+        round: u64,
+        search: Search,
+        ledger: &Mutex<Ledger>,
+        runner: &mut Runner,
+        solver: &mut Solver,
+    ) -> Result<(), StressError> {
+        let rounds = Rounds { problem: self.problem, seed: search.seed, max_side: search.max_side };
+        let tier = rounds.tier(round);
+        let Some((count, limits)) = lock(ledger).plan(tier) else {
+            std::thread::sleep(PAUSE);
+            return Ok(());
+        };
+        let count = count.min(rounds.most_cases(tier));
+        let mut trial = self.trial(rounds.input(round, count, solver)?, &limits, runner)?;
+        if limits != self.limits && trial.kind() == Some(Kind::TIME) {
+            if !lock(ledger).stopped_in_haste(tier, count) {
+                return Ok(());
+            }
+            trial = self.trial(trial.key.input().to_vec(), &self.limits, runner)?;
+        }
+
+        let (tried, new_failure, hasty_limits) = {
+            let mut ledger = lock(ledger);
+            let new_failure = ledger.record(&trial, tier);
+            (ledger.tried, new_failure, ledger.pace.hasty_limits())
+        };
+        (self.tell)(Event::Tried(tried));
+        let Some(failure) = new_failure else { return Ok(()) };
+        let claim = failure.kind;
+        let finding = Inquiry::new(self, runner, hasty_limits, trial, failure)?.conclude()?;
+        if lock(ledger).settle(claim, &finding) {
+            (self.tell)(Event::Found(&finding));
+        }
+        Ok(())
+    }
+
+    fn trial(
+        &self,
+        input: Vec<u8>,
+        limits: &Limits,
+        runner: &mut Runner,
+    ) -> Result<Trial, StressError> {
+        let options = check::Options {
+            format: self.problem.into(),
+            canonical: self.canonical,
+            ..Default::default()
+        };
+        Trial::new(self.program, input, &options, limits, runner)
+    }
+}
+
+impl Tried {
+    fn count(&mut self, trial: &Trial) {
+        self.runs += 1;
+        self.cases += match &trial.failure {
+            None => trial.key.cases(),
+            Some(failure) => failure.suspect().map_or(0, |index| index as u64 + 1),
+        };
+    }
+}
+
+fn unless_interrupted(outcome: Result<(), StressError>) -> Result<(), StressError> {
+    if interrupt::requested().is_some() { Ok(()) } else { outcome }
+}
+
+/// The pipeline passes a panic on, so a poisoned lock needs no second one.
+fn lock(ledger: &Mutex<Ledger>) -> MutexGuard<'_, Ledger> {
+    ledger.lock().unwrap_or_else(PoisonError::into_inner)
+}

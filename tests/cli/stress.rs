@@ -1,0 +1,154 @@
+//! No test here depends on speed: a search that must find something ends when it has.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use crate::solutions::compile;
+use crate::support::{Folder, Ran};
+
+fn with(solution: &str) -> Folder {
+    let folder = Folder::new();
+    compile(&folder, solution);
+    folder
+}
+
+fn search(folder: &Folder, problem: &str, rest: &str) -> Ran {
+    folder.sokojudge(&format!("stress --problem {problem} --seed 1 --for 300 {rest}")).exits(1)
+}
+
+#[track_caller]
+fn prints(ran: &Ran, words: &str) {
+    assert!(ran.stdout.contains(words), "no {words:?} in:\n{}", ran.stdout);
+}
+
+fn reproduction(ran: &Ran) -> &str {
+    ran.stdout.split_once("To reproduce:\n").unwrap().1.lines().next().unwrap()
+}
+
+#[test]
+fn a_wrong_answer_is_shrunk_saved_and_reproduced() {
+    let folder = with("poj/wrong/walks-through-box");
+    let ran = search(&folder, "poj", "-o 'small one.in' --memory-limit 100 program.c");
+    for words in
+        ["illegal-step: ", "Input (1 maze, ", "The program's answer:", "A right answer:", "seed 1."]
+    {
+        prints(&ran, words);
+    }
+    folder.sokojudge("validate 'small one.in'").exits(0);
+    assert!(folder.read("small one.in").matches(['S', 'B', 'T', '.', '#']).count() <= 6);
+    assert_eq!(
+        reproduction(&ran),
+        "  sokojudge stress --input 'small one.in' --memory-limit 100 program.c"
+    );
+    prints(&folder.shell(reproduction(&ran)).exits(1), "Found illegal-step.");
+}
+
+#[test]
+fn state_left_over_shrinks_to_two_cases() {
+    for (problem, solution, size) in
+        [("poj", "keeps-old-floor", "(2 mazes"), ("hiho", "keeps-old-player", "(2 scripts")]
+    {
+        let folder = with(&format!("{problem}/wrong/{solution}"));
+        let ran = search(&folder, problem, "-- ./program");
+        prints(&ran, size);
+        prints(&folder.shell(reproduction(&ran)).exits(1), size);
+    }
+}
+
+#[test]
+fn a_crash_and_a_hang_shrink_to_three_cells() {
+    for (solution, kind) in [("aborts-when-stuck", "crash: "), ("hangs-on-one-push", "hang: ")] {
+        let ran =
+            search(&with(&format!("poj/wrong/{solution}")), "poj", "--time-limit 0.2 program");
+        prints(&ran, kind);
+        prints(&ran, "Input (1 maze, 3 cells");
+    }
+}
+
+#[test]
+fn right_programs_pass_and_replace_no_file() {
+    for (problem, solution) in [("poj", "push-by-push"), ("hiho", "step-by-step")] {
+        let folder = with(&format!("{problem}/right/{solution}"));
+        let ran = folder
+            .write("old.in", "good")
+            .sokojudge(&format!("stress --problem {problem} --for 0.5 -o old.in program"));
+        prints(&ran.exits(0), "No failure. Tried ");
+        assert_eq!((folder.read("old.in"), folder.list().len()), ("good".to_owned(), 3));
+    }
+    prints(
+        &search(&with("poj/right/push-by-push"), "poj", "--canonical program"),
+        "not-canonical: ",
+    );
+}
+
+#[test]
+fn a_slow_program_is_not_taken_for_one_that_hangs() {
+    let folder = with("poj/right/push-by-push");
+    // Quick on a few mazes, so that runs grow, and then far too slow for as many.
+    folder.write("slow.sh", "cat >in; [ $(grep -c ' ' in) -gt 5 ] && exec sleep 5; ./program <in");
+    let ran =
+        folder.sokojudge("stress --problem poj -j 1 --for 0.5 --wall-limit 0.3 -- sh slow.sh");
+    prints(&ran.exits(0), "No failure.");
+}
+
+#[test]
+fn a_program_that_fails_every_third_run_is_flaky() {
+    let folder = with("poj/right/push-by-push");
+    folder.write(
+        "flaky.sh",
+        "echo >>runs; [ $(($(wc -l <runs) % 3)) = 0 ] && exit 7; exec ./program",
+    );
+    let ran = search(&folder, "poj", "-j 1 -- sh flaky.sh");
+    prints(&ran, "flaky-crash: the program exited with code 7");
+    prints(&ran, "The program is flaky: it failed 14 of 40 runs");
+    prints(&ran, "Input (1 maze, ");
+}
+
+#[test]
+fn keep_going_saves_a_test_for_each_kind_and_grade_takes_them() {
+    let folder = with("poj/right/push-by-push");
+    // Crashes where there is no path, and writes each push to the east as a walk.
+    folder.write(
+        "two.sh",
+        "out=$(./program); case $out in *Imp*) exit 1; esac; echo \"$out\" | tr E e",
+    );
+    folder.write("found/crash.in", "1 3\nSBT\n0 0\n");
+    let mut child =
+        folder.command("stress --problem poj --seed 1 --for 300 -k --save found -- sh two.sh");
+    let child = child.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    for _ in 0..3000 {
+        if ["crash-2.in", "illegal-step.in"]
+            .iter()
+            .all(|name| folder.path("found").join(name).exists())
+        {
+            break;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    folder.shell(&format!("kill -TERM {}", child.id())).exits(0);
+    let ran = Ran::from(child.wait_with_output().unwrap()).says("interrupted");
+    assert_eq!((ran.code, ran.stdout.matches("To reproduce:").count()), (None, 2));
+    assert_eq!(folder.read("found/crash.in"), "1 3\nSBT\n0 0\n");
+    assert_eq!(folder.read("found/crash-2.ans"), "Maze #1\nImpossible.\n\n");
+    folder.sokojudge("grade --tests found --out grades program.c").exits(0);
+}
+
+#[test]
+fn trouble_is_never_blamed_on_the_program() {
+    let folder = with("poj/wrong/walks-through-box");
+    folder.write("broken.c", "int main(").write("bad.in", "1 3\nSB\n0 0\n");
+    for (args, words) in [
+        ("--problem poj broken.c", "broken.c does not compile"),
+        ("--problem poj missing.c", "missing.c"),
+        ("--problem poj -- no-such-command", "no-such-command"),
+        ("--problem poj --max-size 21 program", "from 2 to the statement's 20"),
+        ("--problem poj -o program.c program.c", "would overwrite an input"),
+        ("--problem poj -o no/folder.in program", "cannot write no/folder.in"),
+        ("--problem poj --for 300 -o /dev/full program", "No space left"),
+        ("--input bad.in program", "bad.in: line 2"),
+    ] {
+        folder.sokojudge(&format!("stress {args}")).exits(2).says(words);
+    }
+    let closed_pipe = "{ sokojudge stress --problem poj --for 300 program; echo $? >&2; } | true";
+    assert_eq!(folder.shell(closed_pipe).stderr, "1\n");
+}
