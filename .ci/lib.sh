@@ -72,3 +72,43 @@ exits() {
     "$@" || code=$?
     ((code == expected)) || fail "exit code $code, not $expected: $*"
 }
+
+# recipe_text PAGE N: prints the Nth shell block of docs/PAGE.md.
+recipe_text() {
+    awk -v wanted="$2" '/^```/ { inside = $0 == "```sh" && ++count == wanted; next } inside' "$root/docs/$1.md" |
+        grep . || fail "docs/$1.md has no recipe $2"
+}
+
+# recipe PAGE N: runs that block, word for word.
+recipe() {
+    local text
+    text=$(recipe_text "$@")
+    sh -ec "$text"
+}
+
+# oj looks online for its own updates unless this cache is fresh.
+keep_oj_offline() {
+    local fresh
+    fresh="{\"time\": $(date +%s), \"version\": \"0.0.0\"}"
+    export XDG_CACHE_HOME=$scratch/cache
+    mkdir -p "$XDG_CACHE_HOME/online-judge-tools"
+    echo "{\"online-judge-tools\": $fresh, \"online-judge-api-client\": $fresh}" \
+        >"$XDG_CACHE_HOME/online-judge-tools/pypi.json"
+}
+
+# Moves to $scratch, with the files that docs/clusters.md names and what one machine makes of them.
+enter_cluster_job() {
+    mkdir "$scratch/submissions"
+    cp -R data/class/tests docs/shards.sbatch "$scratch"
+    cp -R data/class/submissions/{crashes.c,fewest-moves.c,gives-up.c,ready-outputs,right-c,typo.c} "$scratch/submissions"
+    cd "$scratch"
+    sokojudge gen mazes --count 100000 -o mazes.in
+    sokojudge run mazes.in -o alone.csv
+    sokojudge grade -q --tests tests submissions --out alone
+}
+
+# Times and memory differ from run to run, and nothing else may.
+graded_as_alone() {
+    diff <(cut -d, -f1-5,10- alone/results.csv) <(cut -d, -f1-5,10- graded/results.csv)
+    diff <(cut -d, -f1-9,12- alone/grades.csv) <(cut -d, -f1-9,12- graded/grades.csv)
+}

@@ -5,19 +5,14 @@ apt_needs g++ g++
 # oj still imports distutils, which only setuptools provides now.
 pip_needs judges online-judge-tools==11.5.1 problemtools==1.20260907 setuptools
 
-# recipe N: runs the Nth shell block of the page, for $problem.
-recipe() {
+# recipe_for_problem N: the page's recipes are written for poj.
+recipe_for_problem() {
     local text
-    text=$(awk -v wanted="$1" '/^```/ { inside = $0 == "```sh" && ++count == wanted; next } inside' "$root/docs/judges.md")
-    [[ -n $text ]] || fail "docs/judges.md has no recipe $1"
+    text=$(recipe_text judges "$1")
     sh -ec "${text//poj/$problem}"
 }
 
-# oj looks online for its own updates unless this cache is fresh.
-export XDG_CACHE_HOME=$scratch/cache
-mkdir -p "$XDG_CACHE_HOME/online-judge-tools"
-fresh="{\"time\": $(date +%s), \"version\": \"0.0.0\"}"
-echo "{\"online-judge-tools\": $fresh, \"online-judge-api-client\": $fresh}" >"$XDG_CACHE_HOME/online-judge-tools/pypi.json"
+keep_oj_offline
 
 for pair in poj:push-by-push:keeps-first-arrival hiho:step-by-step:box-leaves-target; do
     IFS=: read -r problem right wrong <<<"$pair"
@@ -27,25 +22,25 @@ for pair in poj:push-by-push:keeps-first-arrival hiho:step-by-step:box-leaves-ta
 
     step "oj, $problem"
     cc -O2 "$solutions/right/$right.c" -o solution
-    recipe 1 >log 2>&1 || fail "oj fails a right solution: $(tail -n 30 log)"
+    recipe_for_problem 1 >log 2>&1 || fail "oj fails a right solution: $(tail -n 30 log)"
     grep 'test success' log
     cc -O2 "$solutions/wrong/$wrong.c" -o solution
-    exits 1 recipe 1 >log 2>&1
+    exits 1 recipe_for_problem 1 >log 2>&1
     grep -m 1 'wrong answer' log
     grep 'test failed' log
 
     step "problemtools, $problem"
-    recipe 2
+    recipe_for_problem 2
     cp "$solutions"/right/*.c boxes/submissions/accepted
     cp "$solutions"/wrong/*.c boxes/submissions/wrong_answer
     rm -f boxes/submissions/wrong_answer/{aborts,hangs}-*
-    recipe 3 >log 2>&1 || fail "verifyproblem finds errors: $(cat log)"
+    recipe_for_problem 3 >log 2>&1 || fail "verifyproblem finds errors: $(cat log)"
     grep -E 'WARNING|tested:' log
     # The same run must be able to fail, by either validator.
     mv "boxes/submissions/wrong_answer/$wrong.c" boxes/submissions/accepted
     rm boxes/submissions/wrong_answer/*
     sed -i '1s/$/ /' boxes/data/secret/02-*.in
-    exits 1 recipe 3 >log 2>&1
+    exits 1 recipe_for_problem 3 >log 2>&1
     grep -m 1 "ERROR.*$wrong" log
     grep -m 1 'a space at the end of the line' log
 done
