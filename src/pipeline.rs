@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 /// The most threads that a job may ask for.
 pub const MAX_THREADS: usize = 1024;
@@ -127,7 +128,7 @@ where
         let _guard = StopOnExit(&self.order, &self.room);
         let mut state = State::default();
         while self.wait_for_room() {
-            let Some((number, job)) = lock(&self.jobs).next() else { break };
+            let Some((number, job)) = lock_eagerly(&self.jobs).next() else { break };
             self.file(number, job.map(|job| work(&mut state, job)));
         }
     }
@@ -182,10 +183,22 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Falling asleep and being woken takes about as long as the splitter holds its lock.
+fn lock_eagerly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    const PATIENCE: Duration = Duration::from_micros(500);
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        match mutex.try_lock() {
+            Ok(guard) => return guard,
+            Err(_) => std::thread::yield_now(),
+        }
+    }
+    lock(mutex)
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-    use std::time::Duration;
 
     use super::*;
 

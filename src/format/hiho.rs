@@ -243,16 +243,16 @@ impl Reader {
     ) {
         let (window, first) = self.input().window();
         let (window, wanted): (&[u8], _) = (window, open.declared - open.taken);
-        let (mut at, mut count, mut room_left) = (first, 0, *room);
-        while count < wanted
-            && room_left > 0
-            && let Some((keys, end)) = script_text::parse_clean(&window[at..])
-        {
-            spans.push(Span { start: (at + keys.start) as u32, end: (at + keys.end) as u32 });
-            room_left = room_left.saturating_sub(SCRIPT_WEIGHT + keys.len());
-            at += end;
-            count += 1;
+        let (mut count, mut room_left) = (0, *room);
+        if wanted == 0 || room_left == 0 {
+            return;
         }
+        let at = script_text::take_clean(window, first, |keys| {
+            spans.push(Span { start: keys.start as u32, end: keys.end as u32 });
+            room_left = room_left.saturating_sub(SCRIPT_WEIGHT + keys.len());
+            count += 1;
+            count < wanted && room_left > 0
+        });
         self.scanner.skip(at - first, count);
         open.taken += count;
         *room = room_left;

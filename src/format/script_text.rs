@@ -1,6 +1,7 @@
 //! One script of a hiho file, `LENGTH KEYS`: any spelling with a reason for each fault, or clean
 //! text fast.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::scan::{Cursor, Line, Scan, after_line_end, leading_number};
@@ -12,20 +13,54 @@ use crate::text::{self, counted, grouped};
 /// The most keys that one script may have.
 pub const MAX_KEYS: u64 = 100_000_000;
 
-/// Where the keys of the script at the start of `text` lie, and where its line ends, if it is
-/// spelled exactly as the statement has it (CRLF aside) and has no fault.
-#[inline]
-pub fn parse_clean(text: &[u8]) -> Option<(Range<usize>, usize)> {
-    let (length, rest) = leading_number(text)?;
-    let keys = rest.strip_prefix(b" ")?;
-    if length > MAX_KEYS || leading_keys(keys) as u64 != length {
-        return None;
+/// Reads scripts from `text[at..]` for as long as they are spelled exactly as the statement has it
+/// (CRLF aside) and `take`, which is told where their keys lie, wants more. Returns where it stopped.
+pub fn take_clean(text: &[u8], at: usize, take: impl FnMut(Range<usize>) -> bool) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2(text: &[u8], at: usize, take: impl FnMut(Range<usize>) -> bool) -> usize {
+            take_clean_with(text, at, take, |bytes| super::vector::leading_keys_avx2(bytes))
+        }
+        // SAFETY: the CPU has AVX2.
+        return unsafe { with_avx2(text, at, take) };
     }
-    let rest = after_line_end(&keys[length as usize..])?;
-    // Anything but a number here could be more keys.
-    rest.first().filter(|byte| byte.is_ascii_digit())?;
-    let start = text.len() - keys.len();
-    Some((start..start + length as usize, text.len() - rest.len()))
+    take_clean_with(text, at, take, leading_keys)
+}
+
+#[inline(always)]
+fn take_clean_with(
+    text: &[u8],
+    at: usize,
+    mut take: impl FnMut(Range<usize>) -> bool,
+    leading_keys: impl Fn(&[u8]) -> usize,
+) -> usize {
+    let mut rest = &text[at..];
+    while let Some((length, keys)) = clean_length(rest)
+        && leading_keys(keys) == length
+        // Anything but a number on the next line could be more keys.
+        && let Some(next @ [b'0'..=b'9', ..]) = after_line_end(&keys[length..])
+    {
+        rest = next;
+        let start = text.len() - keys.len();
+        if !take(start..start + length) {
+            break;
+        }
+    }
+    text.len() - rest.len()
+}
+
+/// A script's length, and what follows the space after it.
+#[inline(always)]
+fn clean_length(text: &[u8]) -> Option<(usize, &[u8])> {
+    // Whether a short length has one digit or two is hard to predict, so nothing branches on it.
+    let [first, second, _] = text.first_chunk()?.map(|byte| usize::from(byte.wrapping_sub(b'0')));
+    let (digits, length) = select_unpredictable(second < 10, (2, 10 * first + second), (1, first));
+    if first < 10 && text[digits] == b' ' {
+        return Some((length, &text[digits + 1..]));
+    }
+    let (length, rest) = leading_number(text).filter(|&(length, _)| length <= MAX_KEYS)?;
+    Some((length as usize, rest.strip_prefix(b" ")?))
 }
 
 /// The keys, in lower case, of the script that starts on `first` and may go on at `cursor`.

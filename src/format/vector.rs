@@ -35,6 +35,7 @@ pub fn leading_keys(bytes: &[u8]) -> usize {
     leading_keys_portable(bytes)
 }
 
+#[inline(never)]
 fn leading_keys_portable(bytes: &[u8]) -> usize {
     let is_key = |byte: u8| (byte == b'u') | (byte == b'd') | (byte == b'l') | (byte == b'r');
     // With no early exit inside a block, the compiler turns the test into vector code.
@@ -44,8 +45,9 @@ fn leading_keys_portable(bytes: &[u8]) -> usize {
 }
 
 #[cfg(target_arch = "x86_64")]
+#[inline]
 #[target_feature(enable = "avx2")]
-fn leading_keys_avx2(bytes: &[u8]) -> usize {
+pub fn leading_keys_avx2(bytes: &[u8]) -> usize {
     use std::arch::x86_64::*;
     // The four keys differ in their low four bits, so a byte is a key if it finds itself here.
     let [u, d, l, r] = b"udlr".map(|key| key as i8);
@@ -53,6 +55,8 @@ fn leading_keys_avx2(bytes: &[u8]) -> usize {
         _mm256_broadcastsi128_si256(_mm_setr_epi8(-1, 0, r, 0, d, u, 0, 0, 0, 0, 0, 0, l, 0, 0, 0));
     let (blocks, tail) = bytes.as_chunks::<64>();
     for (index, block) in blocks.iter().enumerate() {
+        // The processor's own prefetching stops at the end of each page.
+        _mm_prefetch::<_MM_HINT_T0>(block.as_ptr().wrapping_add(2048).cast());
         let keys_from = |start: usize| {
             // SAFETY: `start` is 0 or 32, so the load lies inside `block`.
             let half = unsafe { _mm256_loadu_si256(block.as_ptr().add(start).cast()) };

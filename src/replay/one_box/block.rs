@@ -64,32 +64,36 @@ impl Walkers<'_> {
     ) -> Stop {
         let count = self.blocks[0].len();
         let blocks = self.blocks.map(|blocks| &blocks[..count]);
-        let (mut codes, mut trail) = ([[0; PAIRS]; LANES], [[0; LANES]; PAIRS]);
-        let (mut starts, mut index) = (self.players, 0);
+        let (mut codes, mut trail) = ([[0; PAIRS]; LANES], [self.players; PAIRS]);
+        let mut index = 0;
         loop {
             for lane in 0..LANES {
                 codes[lane] = encode(&blocks[lane][index]);
             }
-            look_up(self.entries, &codes, &starts, &mut trail);
+            let starts = trail[PAIRS - 1];
+            look_up(self.entries, &codes, &mut trail);
             let (ends, near) = (trail[PAIRS - 1], near(&trail));
             if near != 0 || index + 1 == count {
                 return Stop { index, starts, ends, near };
             }
-            (starts, index) = (ends, index + 1);
+            index += 1;
         }
     }
 }
 
+/// Goes on from where `trail` ends, and overwrites it.
+///
 /// Kept apart so that each lane has a register, and the codes are read from memory, not extracted
 /// from vectors.
 #[inline(never)]
-fn look_up(entries: &Entries, codes: &[Codes; LANES], starts: &Places, trail: &mut Trail) {
-    let mut at = starts.map(usize::from);
+fn look_up(entries: &Entries, codes: &[Codes; LANES], trail: &mut Trail) {
+    let mut at = trail[PAIRS - 1].map(usize::from);
     // Written as a nest that the compiler unrolls, which spares it widening `at` on every round.
     for (quarter, trail) in trail.as_chunks_mut::<4>().0.iter_mut().enumerate() {
         for (pair, places) in (4 * quarter..).zip(trail) {
             for lane in 0..LANES {
-                places[lane] = entries[4 * at[lane] + usize::from(codes[lane][pair])];
+                // The code is added first, since it need not wait for the look-up before.
+                places[lane] = entries[usize::from(codes[lane][pair])..][4 * at[lane]];
                 at[lane] = usize::from(places[lane]);
             }
         }

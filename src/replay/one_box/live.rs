@@ -34,6 +34,11 @@ impl LiveCells {
         }
     }
 
+    /// Laid out as the grid's floor is.
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         self.words[cell / 64] >> (cell % 64) & 1 != 0

@@ -3,6 +3,7 @@
 mod block;
 mod lanes;
 mod live;
+mod miniature;
 mod pairs;
 pub mod plain;
 mod stepper;
@@ -10,6 +11,7 @@ mod stepper;
 use std::sync::Arc;
 
 pub use live::LiveCells;
+use miniature::Miniature;
 use pairs::PairTable;
 use stepper::Stepper;
 
@@ -49,6 +51,7 @@ pub struct Replayer {
     board: Option<Arc<Board>>,
     is_live: bool,
     stepper: Stepper,
+    miniature: Option<Miniature>,
     pairs: PairTable,
     outcomes: Vec<Outcome>,
 }
@@ -63,11 +66,16 @@ impl Replayer {
         if !self.board.as_ref().is_some_and(|known| Arc::ptr_eq(known, board)) {
             self.board = Some(board.clone());
             self.is_live = self.stepper.prepare(board);
+            self.miniature = Miniature::of(board, self.stepper.live_cells());
             self.pairs.forget();
         }
         self.outcomes.clear();
         if !self.is_live {
             self.outcomes.extend(scripts.map(|_| Outcome::Lost(0)));
+            return &self.outcomes;
+        }
+        if let Some(miniature) = &self.miniature {
+            self.outcomes.extend(scripts.map(|keys| miniature.run(keys)));
             return &self.outcomes;
         }
         let mut long = Vec::new();
@@ -79,7 +87,7 @@ impl Replayer {
             Outcome::Open
         }));
         let keys = long.iter().map(|(_, keys)| keys.len()).sum();
-        if let Some(table) = self.pairs.get(board.grid(), keys) {
+        if let Some(table) = self.pairs.get(board.grid(), self.stepper.floor(), keys) {
             lanes::replay(board, &self.stepper, table, &long, &mut self.outcomes, |walkers| {
                 walkers.walk_until_near()
             });

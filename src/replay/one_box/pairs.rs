@@ -61,16 +61,21 @@ impl PairTable {
     }
 
     /// The table for `grid`, unless it is too large, or `keys` are too few to repay the building.
-    pub fn get(&mut self, grid: &Grid, keys: usize) -> Option<(&Entries, Layout)> {
+    pub fn get(
+        &mut self,
+        grid: &Grid,
+        is_floor: &[bool],
+        keys: usize,
+    ) -> Option<(&Entries, Layout)> {
         let layout = Layout::of(grid)?;
         if !self.is_current && keys >= 4 * grid.rows() * grid.columns() {
-            self.build(grid, layout);
+            self.build(grid, is_floor, layout);
         }
         Some((self.entries.as_deref().filter(|_| self.is_current)?, layout))
     }
 
     /// Walls get entries too. They are never read, and skipping them would cost more.
-    fn build(&mut self, grid: &Grid, layout: Layout) {
+    fn build(&mut self, grid: &Grid, is_floor: &[bool], layout: Layout) {
         let number = |place: Place| usize::from(place / COLUMN);
         let moves = BY_CODE.map(|direction| match direction {
             Direction::Up => layout.row.wrapping_neg(),
@@ -82,15 +87,14 @@ impl PairTable {
         self.single_steps.clear();
         self.single_steps.resize(number(layout.row) * (grid.rows() + 2), [0; 4]);
         for first in (0..grid.rows()).map(|row| grid.cell(row, 0)) {
-            let mut place = layout.place(first);
-            for (steps, cell) in
-                self.single_steps[number(place)..].iter_mut().zip(first..first + grid.columns())
-            {
-                for code in 0..4 {
-                    let is_open = Place::from(grid.is_floor(cell.wrapping_add(offsets[code])));
-                    steps[code] = place.wrapping_add(moves[code] * is_open);
-                }
-                place += COLUMN;
+            let (place, columns) = (layout.place(first), grid.columns());
+            let beside = offsets.map(|offset| &is_floor[first.wrapping_add(offset)..][..columns]);
+            let row = &mut self.single_steps[number(place)..][..columns];
+            for column in 0..columns {
+                let place = place + COLUMN * column as Place;
+                row[column] = std::array::from_fn(|code| {
+                    place.wrapping_add(moves[code] * Place::from(beside[code][column]))
+                });
             }
         }
         let zeros = || {

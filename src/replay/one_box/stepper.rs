@@ -3,6 +3,16 @@
 use super::{LiveCells, Outcome};
 use crate::board::{Board, Cell, Direction, State};
 
+/// Each byte's bits, the lowest first.
+const BITS: [[bool; 8]; 256] = {
+    let (mut table, mut index) = ([[false; 8]; 256], 0);
+    while index < 8 * 256 {
+        table[index / 8][index % 8] = (index / 8) >> (index % 8) & 1 != 0;
+        index += 1;
+    }
+    table
+};
+
 #[derive(Default)]
 pub struct Stepper {
     /// A byte a cell, since a look-up in the grid's bits would lengthen every step.
@@ -21,15 +31,24 @@ impl Stepper {
             return false;
         }
         let grid = board.grid();
-        self.is_floor.clear();
         self.is_floor.resize(grid.cell_count(), false);
-        let is_floor = &mut self.is_floor[..];
-        grid.floor_cells().for_each(|cell| is_floor[cell] = true);
+        let bytes = grid.floor_words().iter().flat_map(|word| word.to_le_bytes());
+        for (eight, byte) in self.is_floor.as_chunks_mut().0.iter_mut().zip(bytes) {
+            *eight = BITS[usize::from(byte)];
+        }
         for direction in Direction::ALL {
             self.offsets[usize::from(direction.key() & 15)] = grid.offsets()[direction.index()];
         }
         self.target = board.target();
         true
+    }
+
+    pub fn floor(&self) -> &[bool] {
+        &self.is_floor
+    }
+
+    pub fn live_cells(&self) -> &LiveCells {
+        &self.live
     }
 
     /// Plays `keys`, which follow `played` others. `state` is kept up only while the verdict is open.

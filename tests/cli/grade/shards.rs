@@ -88,3 +88,13 @@ fn a_set_that_is_not_whole_is_refused_by_name_and_can_be_mended() {
     assert_eq!(table(&folder, "merged/grades.csv", "verdict").join(" "), "JE AC WA CE WA");
     folder.sokojudge("merge shards").exits(2).says("need -o DIR");
 }
+
+#[test]
+fn a_journal_of_version_1_gives_the_reports_that_it_did() {
+    let (folder, stored) = (Folder::new(), crate::support::repository("tests/stored"));
+    folder.sokojudge(&format!("merge '{}/grade-v1.jsonl' -o out", stored.display())).exits(0);
+    for report in ["results", "grades", "gradebook"] {
+        let expected = std::fs::read_to_string(stored.join(format!("grade-v1-{report}.csv")));
+        assert_eq!(folder.read(&format!("out/{report}.csv")), expected.unwrap());
+    }
+}
