@@ -1,0 +1,47 @@
+//! What the fuzz targets share.
+
+use std::io::Write;
+
+use sokojudge::batch::{self, Splitter, Writer};
+use sokojudge::input::Input;
+use sokojudge::{Error, OutputFormat};
+use tempfile::NamedTempFile;
+
+/// Small enough that no search holds the fuzzer up.
+pub const BUDGET: u64 = 300;
+
+pub fn input(bytes: &[u8]) -> Result<Input, Error> {
+    Input::from_bytes("input", bytes)
+}
+
+pub fn file(bytes: &[u8]) -> NamedTempFile {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    file
+}
+
+/// A batch's JSON Lines, each of which must parse.
+pub fn rows(splitter: Result<Box<dyn Splitter>, Error>) -> Result<Vec<serde_json::Value>, Error> {
+    let (format, mut text) = (OutputFormat::Jsonl, Vec::new());
+    let mut writer = Writer::new(format);
+    batch::evaluate(batch::jobs([splitter].into_iter()), format.rendering(), 1, |piece| {
+        let (bytes, faults) = writer.accept(piece)?;
+        faults.iter().for_each(|fault| assert_printable(fault));
+        text.extend(bytes);
+        Ok(())
+    })?;
+    let lines = str::from_utf8(&text).unwrap().lines();
+    let rows: Vec<_> = lines.map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(rows.len() as u64, writer.summary().total());
+    Ok(rows)
+}
+
+pub fn assert_printable(message: &str) {
+    assert!(!message.contains(|c: char| c.is_control() && c != '\n'), "{message:?}");
+}
+
+/// Merges one shard of `grade`, which reads its journal and writes every report.
+pub fn merge_journal(journal: &[u8]) {
+    let (shard, out) = (file(journal), tempfile::tempdir().unwrap());
+    let _ = sokojudge::grade::merge(&[shard.path().into()], out.path());
+}
