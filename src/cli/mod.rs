@@ -99,3 +99,25 @@ fn exit_on_usage(error: clap::Error) -> Cli {
 fn exit_code(all_passed: bool) -> ExitCode {
     if all_passed { ExitCode::SUCCESS } else { ExitCode::from(SOME_FAILED) }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let (name, help) = (command.get_name(), command.get_after_help().unwrap().to_string());
+            let (_, examples) = help.split_once("Examples:\n").unwrap();
+            for example in examples.lines() {
+                let words = shlex::split(&example[example.find("sokojudge ").unwrap()..]).unwrap();
+                assert_eq!(words[1], name);
+                let words = words.into_iter().take_while(|word| word != "<" && word != ">");
+                Cli::try_parse_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+            }
+        }
+    }
+}

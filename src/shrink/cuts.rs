@@ -81,6 +81,16 @@ pub fn nudged(board: &Sketch) -> impl Iterator<Item = Sketch> {
     })
 }
 
+/// The twelve boards that hold the three pieces and nothing else.
+pub fn least_boards() -> impl Iterator<Item = Sketch> {
+    let pieces = [Tile::Player, Tile::Box, Tile::Target];
+    let orders = (0..3).flat_map(|first| [(first, 1), (first, 2)]);
+    orders.flat_map(move |(first, stride)| {
+        let row = Sketch::from_fn(1, 3, |(_, column)| pieces[(first + stride * column) % 3]);
+        [row.turned(TRANSPOSE), row]
+    })
+}
+
 /// The stretches of a script that end as they began, in order. A right program cannot tell if one
 /// is left out, whereas most other cuts send the rest of the script astray.
 pub fn idle_stretches(board: &Sketch, keys: &[u8]) -> Vec<Range<usize>> {

@@ -51,7 +51,7 @@ impl Shrinker<'_, '_> {
             for board in 0..self.best.boards.len() {
                 self.simplify_board(board)?;
             }
-            if self.kept == kept && !self.try_pairs()? {
+            if self.kept == kept && !self.try_pairs()? && !self.try_least_boards()? {
                 return ControlFlow::Continue(());
             }
         }
@@ -134,6 +134,18 @@ impl Shrinker<'_, '_> {
         for first in &firsts {
             for candidate in less_one_line(first).chain(less_one_key(first)) {
                 if self.try_out(Some(candidate))? {
+                    return ControlFlow::Continue(true);
+                }
+            }
+        }
+        ControlFlow::Continue(false)
+    }
+
+    /// There are so few boards of three cells that each is tried, whether or not a cut leads to it.
+    fn try_least_boards(&mut self) -> ControlFlow<(), bool> {
+        if self.best.count() == 1 && self.best.cells() > 3 {
+            for board in cuts::least_boards() {
+                if self.try_out(Some(with_board(&self.best, 0, board)))? {
                     return ControlFlow::Continue(true);
                 }
             }

@@ -1,7 +1,7 @@
 //! From a failed run to a finding: does it fail every time, and on how little?
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::trial::{Failure, Kind, Trial};
 use super::{Event, Finding, Stress, StressError};
@@ -16,8 +16,11 @@ const REPEATS: u32 = 10;
 /// The same, once it is known not to.
 const REPEATS_IF_FLAKY: u32 = 40;
 
-/// Running out of time on more cases than this, but on neither half of them, is only slowness.
+/// Running out of time on more cases than this may be only slowness.
 const MOST_CASES_OF_A_HANG: usize = 2;
+
+/// It is, if the two halves of the cases pass but take one part in this many of a limit together.
+const SLOW_HALVES: u32 = 8;
 
 pub struct Inquiry<'a> {
     stress: &'a Stress<'a>,
@@ -119,18 +122,27 @@ impl<'a> Inquiry<'a> {
                 && (2 * usage.cpu > limits.cpu || 2 * usage.wall > limits.wall));
         }
         while self.cases.count() > MOST_CASES_OF_A_HANG {
-            if !self.fails_on_half(false)? && !self.fails_on_half(true)? {
-                return Ok(self.failure.kind == Kind::TIME);
+            if let Some((cpu, wall)) = self.time_halves()? {
+                let is_slow = SLOW_HALVES * cpu > limits.cpu || SLOW_HALVES * wall > limits.wall;
+                return Ok(is_slow && self.failure.kind == Kind::TIME);
             }
         }
         self.shrink_under(limits).map(|()| false)
     }
 
-    fn fails_on_half(&mut self, is_later: bool) -> Result<bool> {
-        let middle = self.cases.count() / 2;
-        self.cases
-            .only(|index| (index >= middle) == is_later)
-            .map_or(Ok(false), |half| self.fails_on(&half))
+    /// The CPU and wall time of both halves of the cases, unless one fails and is adopted.
+    fn time_halves(&mut self) -> Result<Option<(Duration, Duration)>> {
+        let (middle, mut cpu, mut wall) = (self.cases.count() / 2, Duration::ZERO, Duration::ZERO);
+        let halves = [false, true].map(|later| self.cases.only(|index| (index >= middle) == later));
+        for half in halves.into_iter().flatten() {
+            let trial = self.run(&half, &self.stress.limits)?;
+            if is_same_failure(self.failure.kind, &trial) {
+                self.adopt(half, trial);
+                return Ok(None);
+            }
+            (cpu, wall) = (cpu + trial.run.usage.cpu, wall + trial.run.usage.wall);
+        }
+        Ok(Some((cpu, wall)))
     }
 
     /// Adopts `cases` if they fail in the same way under the real limits.

@@ -6,7 +6,10 @@ mod docs;
 mod generate;
 #[cfg(target_os = "linux")]
 mod grade;
+#[cfg(target_os = "linux")]
+mod hardening;
 mod levels;
+mod manual;
 mod run;
 #[cfg(unix)]
 mod run_io;

@@ -84,11 +84,19 @@ fn right_programs_pass_and_replace_no_file() {
 #[test]
 fn a_slow_program_is_not_taken_for_one_that_hangs() {
     let folder = with("poj/right/push-by-push");
-    // Quick on a few mazes, so that runs grow, and then far too slow for as many.
-    folder.write("slow.sh", "cat >in; [ $(grep -c ' ' in) -gt 5 ] && exec sleep 5; ./program <in");
-    let ran =
-        folder.sokojudge("stress --problem poj -j 1 --for 0.5 --wall-limit 0.3 -- sh slow.sh");
+    // Quick on one maze, so that runs grow, and then cubic in their number.
+    let script =
+        "cat >in; n=$(grep -c B in); sleep $((n < 6 ? n * n * n * 2 : 400))e-2; ./program <in";
+    folder.write("slow.sh", script);
+    let ran = folder.sokojudge("stress --problem poj -j 1 --for 0.5 --wall-limit 1 -- sh slow.sh");
     prints(&ran.exits(0), "No failure.");
+}
+
+#[test]
+fn a_hang_that_needs_several_mazes_is_not_taken_for_slowness() {
+    let folder = with("poj/right/push-by-push");
+    folder.write("fifth.sh", "cat >in; [ $(grep -c B in) -ge 5 ] && exec sleep 5; ./program <in");
+    prints(&search(&folder, "poj", "-j 1 --wall-limit 0.5 -- sh fifth.sh"), "hang: ");
 }
 
 #[test]

@@ -95,6 +95,11 @@ impl Folder {
     /// Runs a shell script that has the binary on its `PATH`.
     #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Ran {
+        self.shell_command(script).output().unwrap().into()
+    }
+
+    #[cfg(unix)]
+    pub fn shell_command(&self, script: &str) -> std::process::Command {
         let path = format!(
             "{}:{}",
             Path::new(BINARY).parent().unwrap().display(),
@@ -102,7 +107,7 @@ impl Folder {
         );
         let mut command = std::process::Command::new("sh");
         self.settle(command.args(["-c", script]).env("PATH", path));
-        command.output().unwrap().into()
+        command
     }
 
     fn settle(&self, command: &mut std::process::Command) {

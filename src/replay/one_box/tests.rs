@@ -52,7 +52,7 @@ proptest! {
             let expected = plain::replay(&board, scripts.clone());
             prop_assert_eq!(replayer.replay(&board, scripts.clone()), &expected);
 
-            if !expected.contains(&Outcome::Lost(0)) && let Some(table) = replayer.pairs.get(board.grid(), replayer.stepper.floor(), usize::MAX) {
+            if replayer.is_live && let Some(table) = replayer.pairs.get(board.grid(), replayer.stepper.floor(), usize::MAX) {
                 let long: Vec<_> = scripts.enumerate().filter(|(_, keys)| keys.len() >= lanes::SHORTEST_SCRIPT).collect();
                 let mut outcomes = expected.clone();
                 long.iter().for_each(|&(index, _)| outcomes[index] = Outcome::Lost(0));
