@@ -1,7 +1,7 @@
 //! Splits a program's output into the answers of poj mazes.
 
 use super::output::{ProgramOutput, extra_output};
-use super::{Fault, FaultKind};
+use super::{Answers, Fault, FaultKind};
 use crate::board::Grid;
 use crate::error::Result;
 use crate::format::scan::leading_number;
@@ -22,10 +22,6 @@ pub struct MazeAnswers {
 impl MazeAnswers {
     pub fn new(input: Input) -> Self {
         Self { output: ProgramOutput::new(input), held_heading: None }
-    }
-
-    pub fn name(&self) -> &str {
-        self.output.name()
     }
 
     /// Appends the answer for `Maze #number` to `letters`, without its blanks, or gives its fault.
@@ -69,14 +65,6 @@ impl MazeAnswers {
         Ok(fault)
     }
 
-    /// A fault, if anything follows the last answer.
-    pub fn extra(&mut self) -> Result<Option<Fault>> {
-        match self.held_heading {
-            Some(number) => Ok(Some(extra_output(&format!("Maze #{number}")))),
-            None => self.output.extra(),
-        }
-    }
-
     fn heading(&mut self) -> Result<Option<u64>> {
         if self.held_heading.is_some() || !(self.output.take(HEADING)? && self.output.take(b"#")?) {
             return Ok(self.held_heading.take());
@@ -105,6 +93,19 @@ impl MazeAnswers {
                 self.output.abandon();
                 return Ok(false);
             }
+        }
+    }
+}
+
+impl Answers for MazeAnswers {
+    fn name(&self) -> &str {
+        self.output.name()
+    }
+
+    fn extra(&mut self) -> Result<Option<Fault>> {
+        match self.held_heading {
+            Some(number) => Ok(Some(extra_output(&format!("Maze #{number}")))),
+            None => self.output.extra(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::maze_answers::MazeAnswers;
-use super::{Cases, Fault, Files, Job, Mark, Options, Place, Sheet, Splitter, jury, path};
+use super::{Answers, Cases, Fault, Files, Job, Mark, Options, Place, Sheet, Splitter, jury, path};
 use crate::board::Board;
 use crate::error::Result;
 use crate::format::poj::{self, Maze};
@@ -105,12 +105,7 @@ impl Splitter for MazeSplitter {
     }
 
     fn extra(&mut self) -> Result<Option<Fault>> {
-        if let Some(answer) = &mut self.answer
-            && let Some(fault) = answer.extra()?
-        {
-            return Err(jury::wrong_answer(answer.name(), None, fault));
-        }
-        self.output.extra()
+        self.output.extra_beside(self.answer.as_mut())
     }
 
     fn stored_position(&self) -> u64 {

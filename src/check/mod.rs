@@ -81,6 +81,24 @@ trait Splitter: Send {
     fn stored_position(&self) -> u64;
 }
 
+/// An output, read in step with the cases.
+trait Answers {
+    fn name(&self) -> &str;
+
+    /// A fault, if anything follows the last answer.
+    fn extra(&mut self) -> Result<Option<Fault>>;
+
+    /// The same, once the jury's answer is seen to end where it should.
+    fn extra_beside(&mut self, jurys: Option<&mut Self>) -> Result<Option<Fault>> {
+        if let Some(jurys) = jurys
+            && let Some(fault) = jurys.extra()?
+        {
+            return Err(jury::wrong_answer(jurys.name(), None, fault));
+        }
+        self.extra()
+    }
+}
+
 /// How far a check has come.
 pub struct Update<'a> {
     /// The next rows, without the header. Empty unless rows were asked for.

@@ -1,6 +1,6 @@
 //! A program's output, read with every kind of spacing forgiven, in bounded memory.
 
-use super::{Fault, FaultKind};
+use super::{Answers, Fault, FaultKind};
 use crate::error::Result;
 use crate::input::Input;
 use crate::text;
@@ -18,10 +18,6 @@ pub struct ProgramOutput {
 impl ProgramOutput {
     pub fn new(input: Input) -> Self {
         Self { input, has_text: false, is_abandoned: false }
-    }
-
-    pub fn name(&self) -> &str {
-        self.input.name()
     }
 
     /// Skips blanks and line ends, and gives what follows: empty at the end of the output.
@@ -82,9 +78,14 @@ impl ProgramOutput {
         };
         Fault::new(FaultKind::Missing, format!("no answer: {why}"))
     }
+}
 
-    /// A fault, if there is text left.
-    pub fn extra(&mut self) -> Result<Option<Fault>> {
+impl Answers for ProgramOutput {
+    fn name(&self) -> &str {
+        self.input.name()
+    }
+
+    fn extra(&mut self) -> Result<Option<Fault>> {
         Ok(self.excerpt()?.map(|text| extra_output(&text)))
     }
 }

@@ -1,7 +1,9 @@
 //! Checks answers to hiho scripts.
 
 use super::output::ProgramOutput;
-use super::{Cases, Fault, FaultKind, Files, Job, Mark, Options, Place, Sheet, Splitter, jury};
+use super::{
+    Answers, Cases, Fault, FaultKind, Files, Job, Mark, Options, Place, Sheet, Splitter, jury,
+};
 use crate::error::Result;
 use crate::format::hiho::{self, Scripts};
 use crate::input::Input;
@@ -149,12 +151,7 @@ impl Splitter for ScriptSplitter {
     }
 
     fn extra(&mut self) -> Result<Option<Fault>> {
-        if let Some(answer) = &mut self.answer
-            && let Some(fault) = answer.extra()?
-        {
-            return Err(jury::wrong_answer(answer.name(), None, fault));
-        }
-        self.output.extra()
+        self.output.extra_beside(self.answer.as_mut())
     }
 
     fn stored_position(&self) -> u64 {

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use sokojudge::batch::OutputFormat;
@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// Every shard of one job, in any order; for `grade`, also the folders that hold them
+    /// Every shard of one job, in any order, or the folders that hold them
     #[arg(value_name = "SHARD", required = true)]
     shards: Vec<PathBuf>,
 
@@ -40,21 +40,30 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let paths: Vec<_> = args.shards.iter().flat_map(|path| shards_of_run(path)).collect();
     #[cfg(target_os = "linux")]
-    if args.shards.iter().any(|path| sokojudge::grade::is_shard(path)) {
-        let out = args.output.as_deref().filter(|_| args.to.is_none());
-        let usage = "shards of `grade`, and folders of them, need -o DIR and no --to";
-        return super::grade::merge(
-            &args.shards,
-            out.ok_or(anyhow::anyhow!(usage))?,
-            args.verbosity,
-        );
+    if let Some(path) = paths.iter().find(|path| sokojudge::grade::is_shard(path)) {
+        let Some(out) = args.output.as_deref().filter(|_| args.to.is_none()) else {
+            let why = if path.is_dir() { "holds no *.shard of `run`" } else { "is not from `run`" };
+            let path = path.display();
+            anyhow::bail!("{path} {why}, and shards of `grade` need -o DIR and no --to");
+        };
+        return super::grade::merge(&paths, out, args.verbosity);
     }
-    let shards = Shards::open(&args.shards)?;
+    let shards = Shards::open(&paths)?;
     let format = OutputFormat::choose(args.to, args.output.as_deref());
-    let output = Output::create(args.output.as_deref(), &args.shards)?;
+    let output = Output::create(args.output.as_deref(), &paths)?;
     let mut sink =
         Sink::new(output, format, Progress::new(args.verbosity, Some(shards.stored_len())));
     shards.merge(format, args.jobs.threads(), |piece| sink.accept(piece))?;
     sink.finish()
+}
+
+/// The `*.shard` files in a folder, or else the path itself.
+fn shards_of_run(path: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut shards: Vec<_> =
+        entries.filter(|path| path.extension().is_some_and(|end| end == "shard")).collect();
+    shards.sort();
+    if shards.is_empty() { vec![path.to_owned()] } else { shards }
 }

@@ -60,6 +60,7 @@ impl Format {
     pub fn content_of(self, input: &Input) -> Result<Content> {
         let head = head(input);
         match self {
+            _ if head.is_empty() => Err(unknown(input, head)),
             Self::Auto if levels::recognise(head) => Ok(Content::Levels(Dialect::Standard)),
             Self::Auto => {
                 Problem::recognise(head).map(Content::OneBox).ok_or_else(|| unknown(input, head))

@@ -38,6 +38,16 @@ fn merged_shards_are_exactly_what_one_machine_writes() {
 }
 
 #[test]
+fn a_folder_stands_for_its_shards() {
+    let folder = Folder::new();
+    folder.write("in", MAZES).write("parts/notes.txt", "not a shard");
+    for index in 0..2 {
+        folder.sokojudge(&format!("run in --shard {index}/2 -o parts/{index}.shard")).exits(0);
+    }
+    assert_eq!(folder.sokojudge("merge parts"), folder.sokojudge("run in"));
+}
+
+#[test]
 fn a_shard_evaluates_only_its_part() {
     let folder = Folder::new();
     let count = |index| {

@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use crate::board::level::Level;
 use crate::check::output::extra_output;
-use crate::check::{Fault, FaultKind};
+use crate::check::{Answers, Fault, FaultKind};
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::text;
@@ -24,10 +24,6 @@ pub struct LevelAnswers {
 impl LevelAnswers {
     pub fn new(input: Input, is_single: bool) -> Self {
         Self { input, is_single, is_abandoned: false }
-    }
-
-    pub fn name(&self) -> &str {
-        self.input.name()
     }
 
     pub fn next(&mut self, level: &Level) -> Result<Given> {
@@ -53,11 +49,6 @@ impl LevelAnswers {
                 "the output ends before it"
             }),
         })
-    }
-
-    /// A fault, if anything follows the last answer.
-    pub fn extra(&mut self) -> Result<Option<Fault>> {
-        Ok(self.text()?.map(|text| extra_output(&text::abbreviate(text::skip_blanks(&text), 24))))
     }
 
     /// The next piece that is not blank.
@@ -101,5 +92,15 @@ impl LevelAnswers {
             Ok(_) => Ok(self.input.rest()),
             Err(cause) => Err(Error::read(self.input.name(), cause)),
         }
+    }
+}
+
+impl Answers for LevelAnswers {
+    fn name(&self) -> &str {
+        self.input.name()
+    }
+
+    fn extra(&mut self) -> Result<Option<Fault>> {
+        Ok(self.text()?.map(|text| extra_output(&text::abbreviate(text::skip_blanks(&text), 24))))
     }
 }

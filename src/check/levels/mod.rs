@@ -10,7 +10,7 @@ pub use split::LevelTest;
 
 use self::answers::LevelAnswers;
 use self::case::Case;
-use super::{Cases, Fault, Files, Job, Options, Sheet, Splitter, jury};
+use super::{Answers, Cases, Fault, Files, Job, Options, Sheet, Splitter, jury};
 use crate::batch::levels::score::Scorer;
 use crate::error::Result;
 use crate::format::levels::{Collection, Dialect, Entry, to_xsb};
@@ -91,12 +91,7 @@ impl Splitter for LevelSplitter {
     }
 
     fn extra(&mut self) -> Result<Option<Fault>> {
-        if let Some(answer) = &mut self.answer
-            && let Some(fault) = answer.extra()?
-        {
-            return Err(jury::wrong_answer(answer.name(), None, fault));
-        }
-        self.output.extra()
+        self.output.extra_beside(self.answer.as_mut())
     }
 
     fn stored_position(&self) -> u64 {
