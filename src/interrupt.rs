@@ -4,9 +4,10 @@
 
 use std::ffi::{CString, c_char};
 use std::path::Path;
-use std::sync::atomic::{AtomicI32, AtomicPtr, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicPtr, Ordering::SeqCst};
 
 static SIGNAL: AtomicI32 = AtomicI32::new(0);
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
 static UNFINISHED: [AtomicPtr<c_char>; 64] = [const { AtomicPtr::new(std::ptr::null_mut()) }; 64];
 
 /// Asks running jobs to clean up and return.
@@ -20,24 +21,30 @@ pub fn requested() -> Option<i32> {
 }
 
 /// Marks a half-written file, for as long as it lives, as one for [`remove_unfinished`].
-pub struct Unfinished(Option<&'static AtomicPtr<c_char>>);
+pub struct Unfinished {
+    slot: Option<&'static AtomicPtr<c_char>>,
+    path: Option<CString>,
+}
 
 impl Unfinished {
     pub fn new(path: &Path) -> Self {
-        let Ok(path) = CString::new(path.as_os_str().as_encoded_bytes()) else { return Self(None) };
-        // Never freed, since a handler on another thread may be reading it at any time.
-        let path = path.into_raw();
-        let claim = |slot: &&AtomicPtr<c_char>| {
-            slot.compare_exchange(std::ptr::null_mut(), path, SeqCst, SeqCst).is_ok()
-        };
-        Self(UNFINISHED.iter().find(claim))
+        let path = CString::new(path.as_os_str().as_encoded_bytes()).ok();
+        let slot = path.as_ref().and_then(|path| {
+            let (free, own) = (std::ptr::null_mut(), path.as_ptr().cast_mut());
+            UNFINISHED.iter().find(|slot| slot.compare_exchange(free, own, SeqCst, SeqCst).is_ok())
+        });
+        Self { slot, path }
     }
 }
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
-        if let Some(slot) = self.0 {
+        if let Some(slot) = self.slot {
             slot.store(std::ptr::null_mut(), SeqCst);
+        }
+        // A handler on another thread may have read the slot just before.
+        if IS_ENDING.load(SeqCst) {
+            std::mem::forget(self.path.take());
         }
     }
 }
@@ -45,8 +52,9 @@ impl Drop for Unfinished {
 /// Removes every half-written file. Safe in a signal handler.
 #[cfg(unix)]
 pub fn remove_unfinished() {
+    IS_ENDING.store(true, SeqCst);
     for path in UNFINISHED.iter().map(|slot| slot.load(SeqCst)).filter(|path| !path.is_null()) {
-        // SAFETY: a slot holds null or a C string that is never freed.
+        // SAFETY: a slot holds null or a C string, and none is freed once `IS_ENDING` is set.
         unsafe { libc::unlink(path) };
     }
 }

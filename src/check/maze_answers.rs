@@ -51,8 +51,10 @@ impl MazeAnswers {
                     .or(unreadable(format!("expected `Maze #{number}`, found `Maze #{found}`")))
             }
             None => {
+                let found = self.output.excerpt()?.map(|text| format!(" before `{text}`"));
                 fault = fault.or(unreadable(format!(
-                    "expected `Maze #{number}`; the `#` or the number is missing"
+                    "expected `Maze #{number}`; the `#` or the number is missing{}",
+                    found.unwrap_or_default()
                 )))
             }
         }

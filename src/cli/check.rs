@@ -117,8 +117,21 @@ fn call(args: &Args) -> Result<Call<'_>> {
     }
     if let Some(report) = &call.report {
         sokojudge::output::refuse_if_input(Some(report), &call.read_paths())?;
+        if holds_answers(report) {
+            let report = report.display();
+            bail!(
+                "the fourth file is for the verdict, and {report} holds answers; give one OUTPUT"
+            );
+        }
     }
     Ok(call)
+}
+
+/// As when a shell's `*.out` has put a third output in the report's place.
+fn holds_answers(path: &Path) -> bool {
+    let starts =
+        |file: Input| ["Maze", "YES", "NO"].map(|word| file.rest().starts_with(word.as_bytes()));
+    path.is_file() && Input::of_program(path).is_ok_and(|file| starts(file).contains(&true))
 }
 
 impl Call<'_> {

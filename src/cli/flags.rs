@@ -1,5 +1,8 @@
 //! Flags that mean the same in every command.
 
+use std::path::Path;
+
+use sokojudge::batch::OutputFormat;
 use sokojudge::check;
 use sokojudge::format::Format;
 use sokojudge::pipeline::{MAX_THREADS, default_threads};
@@ -81,4 +84,18 @@ pub enum Protocol {
     /// Kattis's and DOMjudge's
     #[value(alias = "domjudge")]
     Kattis,
+}
+
+/// The form of `run`'s results. A file's name may not promise one that it would not get.
+pub fn output_format(
+    to: Option<OutputFormat>,
+    file: Option<&Path>,
+) -> anyhow::Result<OutputFormat> {
+    let extension = file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+    anyhow::ensure!(
+        to.is_some() || !["json", "tsv", "xlsx", "gz"].iter().any(|other| extension == *other),
+        "results are not written as .{}; name the file x.csv or x.jsonl, or give --to",
+        extension.display()
+    );
+    Ok(OutputFormat::choose(to, file))
 }

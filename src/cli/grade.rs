@@ -30,6 +30,10 @@ pub struct Args {
     #[arg(required = true)]
     submissions: Vec<PathBuf>,
 
+    /// Take each folder or zip as one submission, never as a class
+    #[arg(long)]
+    single: bool,
+
     /// The folder of NAME.in files; NAME.ans or NAME.out is optional. In .xsb, .sok and .slc files,
     /// or one file of levels given here, each level is a test
     #[arg(long, value_name = "DIR")]
@@ -139,7 +143,7 @@ fn tell(summary: &Summary, verbosity: Verbosity) -> anyhow::Result<ExitCode> {
             written => written?,
         }
     }
-    summary.gradebook_notes().iter().for_each(|note| terminal::note(note));
+    summary.notes().iter().for_each(|note| terminal::note(note));
     let errors = summary.errors();
     errors.iter().for_each(|error| terminal::error(error));
     Ok(exit_code(errors.is_empty()))
@@ -151,6 +155,7 @@ impl Args {
             confined: self.limits.confined()?,
             tests: self.tests.clone(),
             submissions: self.submissions.clone(),
+            is_single: self.single,
             out: self.out.clone(),
             checking: self.judging.options(),
             rules: Rules {

@@ -13,9 +13,10 @@ const RULES: &str = "Rules for answers to standard levels";
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct LevelFlags {
-    /// What a solution has fewest of; ties go by the other
-    #[arg(long, help_heading = LEVELS, value_enum, value_name = "MEASURE", default_value_t, ignore_case = true)]
-    optimize: Measure,
+    /// What a solution has fewest of; ties go by the other. With answers it implies --optimal
+    /// [default: pushes]
+    #[arg(long, help_heading = LEVELS, value_enum, value_name = "MEASURE", ignore_case = true)]
+    optimize: Option<Measure>,
 
     /// Score these answers instead of solving: CSV, JSON Lines, or a SOK file with solutions. It
     /// needs no FILE if it holds the boards too. May be given more than once
@@ -26,7 +27,7 @@ pub struct LevelFlags {
     #[arg(long, help_heading = LEVELS)]
     optimal: bool,
 
-    /// The field with the moves; `a.b` is b inside a [default: answer, solution, response, ...]
+    /// The field with the moves; `a.b` is b inside a, `a.0` its first item [default: answer, solution, response, ...]
     #[arg(long, help_heading = LEVELS, value_name = "NAME")]
     answer_field: Option<String>,
 

@@ -5,7 +5,7 @@ use sokojudge::batch::OutputFormat;
 use sokojudge::output::Output;
 use sokojudge::shard::Shards;
 
-use super::flags::{Jobs, Verbosity};
+use super::flags::{Jobs, Verbosity, output_format};
 use super::progress::Progress;
 use super::sink::Sink;
 
@@ -51,8 +51,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         return super::grade::merge(&paths, out, args.verbosity);
     }
     let shards = Shards::open(&paths)?;
-    let format = OutputFormat::choose(args.to, args.output.as_deref());
-    let output = Output::create(args.output.as_deref(), &paths)?;
+    let format = output_format(args.to, args.output.as_deref())?;
+    let inputs: Vec<_> = paths.into_iter().chain(shards.inputs()).collect();
+    let output = Output::create(args.output.as_deref(), &inputs)?;
     let mut sink =
         Sink::new(output, format, Progress::new(args.verbosity, Some(shards.stored_len())));
     shards.merge(format, args.jobs.threads(), |piece| sink.accept(piece))?;

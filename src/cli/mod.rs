@@ -9,6 +9,8 @@ mod level_flags;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+#[cfg(unix)]
+mod memory;
 mod merge;
 mod progress;
 mod run;

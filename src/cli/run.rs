@@ -7,7 +7,7 @@ use sokojudge::input::{self, Access, Input};
 use sokojudge::output::Output;
 use sokojudge::shard::{Fingerprints, Manifest, Shard, ShardWriter};
 
-use super::flags::{Jobs, Verbosity};
+use super::flags::{Jobs, Verbosity, output_format};
 use super::level_flags::LevelFlags;
 use super::progress::Progress;
 use super::sink::Sink;
@@ -78,6 +78,11 @@ impl Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (level_files, files) = args.inputs();
+    let format = output_format(args.to, args.output.as_deref())?;
+    anyhow::ensure!(
+        args.shard.is_none() || format == OutputFormat::Judge,
+        "a shard is no table: name it x.shard, and choose the form in `merge`"
+    );
     let progress = Progress::new(args.verbosity, input::total_stored_len(&files)?);
     let output = Output::create(args.output.as_deref(), &[level_files, &files].concat())?;
     let settings =
@@ -97,7 +102,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }));
 
     let Some(shard) = args.shard else {
-        let format = OutputFormat::choose(args.to, args.output.as_deref());
         let mut sink = Sink::new(output, format, progress);
         batch::evaluate(jobs, format.rendering(), args.jobs.threads(), |piece| sink.accept(piece))?;
         return sink.finish();

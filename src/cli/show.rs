@@ -4,6 +4,8 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use sokojudge::check::{self, Files, Place};
 use sokojudge::draw::{svg, terminal as text};
+use sokojudge::format::levels::{Collection, table};
+use sokojudge::format::{self, Content, Format};
 use sokojudge::input::{Access, Input};
 use sokojudge::output::Output;
 use sokojudge::pipeline::default_threads;
@@ -28,6 +30,10 @@ pub struct Args {
     /// Which maze, board or level, from 1 [default: the first that --answer gets wrong, else 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     case: Option<u64>,
+
+    /// Which standard level, by its id
+    #[arg(long, value_name = "ID", conflicts_with_all = ["case", "script"])]
+    level: Option<String>,
 
     /// Which script of the board, from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -65,10 +71,19 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut input = Input::open(&args.file, Access::Map)?;
     let mut answer = args.answer.as_deref().map(Input::of_program).transpose()?;
 
-    let mut place = Place { case: args.case.unwrap_or(1), script: args.script };
-    if let (Some(path), Some(given), None, None) =
-        (&args.answer, &mut answer, args.case, args.script)
+    if answer
+        .as_ref()
+        .is_some_and(|given| table::recognise(format::head(given), &Default::default()))
     {
+        bail!(
+            "--answer takes a program's output, a line for each level; `run --answers` reads tables"
+        );
+    }
+
+    let by_id = args.level.as_deref().map(|id| number_of(id, input.copy()?, options.format));
+    let case = args.case.or(by_id.transpose()?);
+    let mut place = Place { case: case.unwrap_or(1), script: args.script };
+    if let (Some(path), Some(given), None, None) = (&args.answer, &mut answer, case, args.script) {
         // A pipe cannot be opened twice, so it is kept in memory.
         let input_again = if input.stored_len().is_some() {
             Input::open(&args.file, Access::Map)
@@ -97,4 +112,20 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     output.put(picture.as_bytes())?;
     output.finish()?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn number_of(id: &str, input: Input, format: Format) -> Result<u64> {
+    let Content::Levels(dialect) = format.content_of(&input)? else {
+        bail!("--level is for standard levels; choose a maze or a board with --case");
+    };
+    let mut numbers = Vec::new();
+    for entry in Collection::new(input, dialect)? {
+        let entry = entry?;
+        numbers.extend((entry.id == id).then_some(entry.number));
+    }
+    match numbers[..] {
+        [number] => Ok(number),
+        [] => bail!("no level has the id `{id}`"),
+        [one, other, ..] => bail!("cases {one} and {other} have the id `{id}`; choose with --case"),
+    }
 }

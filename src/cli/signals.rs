@@ -35,7 +35,7 @@ mod unix {
         IS_DEFERRED.store(true, SeqCst);
     }
 
-    /// Sets the exit code for an input that is lost while mapped.
+    /// Sets the exit code for an input that is lost while mapped, and for a lack of memory.
     pub fn set_trouble_code(code: u8) {
         TROUBLE_CODE.store(code, SeqCst);
     }
@@ -61,9 +61,14 @@ mod unix {
     }
 
     extern "C" fn on_lost_page(_: c_int) {
-        last_words(
+        end_in_trouble(
             b"error: an input shrank, or its disk failed, while it was mapped; try --no-mmap\n",
         );
+    }
+
+    /// Allocates nothing, so it can be called from anywhere.
+    pub fn end_in_trouble(message: &[u8]) -> ! {
+        last_words(message);
         // SAFETY: `_exit` is async-signal-safe.
         unsafe { libc::_exit(TROUBLE_CODE.load(SeqCst).into()) }
     }

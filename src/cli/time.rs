@@ -12,7 +12,7 @@ use sokojudge::grade::Verdict;
 use sokojudge::input::{Access, Input};
 use sokojudge::output::Output;
 use sokojudge::process::{Limits, Runner};
-use sokojudge::program::{BuildError, Program};
+use sokojudge::program::{BuildError, Program, main_error};
 use sokojudge::text::counted;
 use sokojudge::timing::{Axis, Clock, Contender, Course, Failure, Form, Phase, Race, Recipe};
 
@@ -162,6 +162,11 @@ impl Args {
                 is_apart,
                 "the results would overwrite the plot; for a plot alone, give --to svg"
             );
+            ensure!(
+                !plot.is_file() || Form::from_extension(plot) == Some(Form::Svg),
+                "--plot would overwrite {}; it takes the name of an SVG file",
+                plot.display()
+            );
             outputs.push((Form::Svg, Output::create(Some(plot), &inputs)?));
         }
         outputs.push((form, Output::create(path, &inputs)?));
@@ -234,8 +239,7 @@ impl Args {
             match toolbox.build_path(path, &mut runner) {
                 Ok(program) => Ok((name, Ok(program))),
                 Err(BuildError::Rejected(words)) => {
-                    let error = words.lines().find(|line| line.contains("error"));
-                    let reason = error.or(words.lines().last()).unwrap_or_default().to_owned();
+                    let reason = main_error(&words).to_owned();
                     Ok((name, Err(Failure { verdict: Verdict::CompileError, reason })))
                 }
                 Err(BuildError::Unusable(why)) => Err(anyhow!("{}: {why}", path.display())),

@@ -180,8 +180,8 @@ fn layers(scene: &Scene, view: &View) -> Vec<(String, String)> {
             stroke(BOX, 1.5) + r#" stroke-dasharray="2 3""#,
         ),
         (each(&mut [scene.start].into_iter(), &circle(6)), fill(PLAYER)),
-        (arrows(&mut scene.pushes.keys().copied()), stroke(BOX, 1.75)),
         (arrows(&mut scene.walks.keys().copied()), stroke(PLAYER, 1.25)),
+        (arrows(&mut scene.pushes.keys().copied()), stroke(BOX, 1.75)),
         (
             arrows(&mut scene.bad_step.map(|direction| (scene.player, direction)).into_iter()),
             stroke(BAD, 2.0),

@@ -6,8 +6,8 @@ use super::scene::{Ground, Position, Scene};
 use crate::board::Direction;
 use crate::text::printable;
 
-/// The most rows and columns drawn, so that a picture fits a wide terminal.
-const MOST_CELLS: (i32, i32) = (60, 48);
+/// The most rows and columns drawn, so that a picture fits a terminal of 80 columns.
+const MOST_CELLS: (i32, i32) = (60, 39);
 
 const WALK_ARROWS: [char; 4] = ['↑', '↓', '←', '→'];
 const PUSH_ARROWS: [char; 4] = ['▲', '▼', '◀', '▶'];

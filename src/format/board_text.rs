@@ -1,7 +1,7 @@
 //! Turns rows of text into a board: any spelling with a reason for each fault, or clean text fast.
 
 use super::alphabet::{Alphabet, PIECES, piece_index};
-use super::scan::{Line, after_line_end};
+use super::scan::{Cursor, Line, Scan, after_line_end};
 use super::vector::find_each;
 use crate::board::{Board, Cell, Grid, MAX_SIDE, Tile};
 use crate::diagnostic::Diagnostic;
@@ -54,7 +54,7 @@ impl BoardText<'_> {
             let found =
                 format!("{} of {}", counted(columns as u64, "row"), counted(rows as u64, "cell"));
             let cause = format!(
-                "width and height are swapped: {found} follow, and the header gives {}",
+                "width and height are swapped: the board has {found}, and the header gives {}",
                 self.header_order
             );
             return Err(self.header.fault_at_start(cause));
@@ -153,6 +153,20 @@ impl BoardText<'_> {
         };
         Err(self.header.fault_at_start(cause))
     }
+}
+
+/// Whether the lines ahead are rows of that size, with each piece in one of them.
+pub fn is_whole(alphabet: Alphabet, size: Size, mut rows: Cursor) -> Scan<bool> {
+    let mut pieces = 0;
+    for _ in 0..size.rows {
+        match rows.line()?.map(|row| alphabet.census(row)) {
+            Some(row) if row.is_row() && row.width == size.columns && row.pieces & pieces == 0 => {
+                pieces |= row.pieces
+            }
+            _ => return Ok(false),
+        }
+    }
+    Ok(pieces.count_ones() == 3)
 }
 
 /// The board that `text` starts with and what follows it, if it is spelled exactly as the statement

@@ -1,9 +1,10 @@
 //! What lies between two cases: titles to pass over, or the remains of a case with no usable header.
 
-use super::scan::{Cursor, Line, Scan, Scanner};
-use super::{Problem, poj, script_text};
+use super::scan::{Cursor, Line, Scan, Scanner, leading_number};
+use super::{Problem, levels, poj, script_text};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
+use crate::text;
 
 #[derive(Default)]
 pub struct Gap {
@@ -37,13 +38,51 @@ pub struct DataSigns {
 impl DataSigns {
     /// The problem whose data the lines so far, with this one, must be.
     pub fn add(&mut self, line: Line) -> Option<Problem> {
-        let census = poj::ALPHABET.census(line);
-        self.maze_pieces |= if census.is_row() { census.pieces } else { 0 };
+        // A header that has lost its line end runs into its rows.
+        let rows = after_numbers(line, 2).unwrap_or(line);
+        // Quotes, commas and slips of the finger leave a row a row.
+        let is_prose = |(_, byte): (usize, u8)| {
+            poj::ALPHABET.tile(byte).is_none() && !byte.is_ascii_punctuation()
+        };
+        if !rows.marks().any(is_prose) {
+            self.maze_pieces |= poj::ALPHABET.census(rows).pieces;
+        }
         if self.maze_pieces.count_ones() >= 2 {
             return Some(Problem::Poj);
         }
-        script_text::is_script(line).then_some(Problem::Hiho)
+        let is_whole_case = after_numbers(line, 3).is_some_and(|rest| {
+            let mut letters = rest.marks().filter(|(_, byte)| !byte.is_ascii_digit()).peekable();
+            letters.peek().is_some() && letters.all(|(_, byte)| script_text::only_keys(&[byte]))
+        });
+        (is_whole_case || script_text::is_script(line)).then_some(Problem::Hiho)
     }
+}
+
+/// What follows the first `count` numbers of a line.
+fn after_numbers(line: Line<'_>, count: usize) -> Option<Line<'_>> {
+    let skip = |rest, _| Some(leading_number(text::skip_blanks(rest))?.1);
+    Some(Line { text: (0..count).try_fold(line.text, skip)?, ..line })
+}
+
+/// What a line is, if it is neither a title nor one-box data.
+fn alien(line: Line) -> Option<&'static str> {
+    if line.text.contains(&0) || is_data_read_as_utf16(line) {
+        Some("binary data, or text in another encoding, starts here; the file is damaged or mixed")
+    } else {
+        levels::is_row_with_a_box(line).then_some(
+            "a standard level among one-box cases; keep each format in a file of its own",
+        )
+    }
+}
+
+/// Plain text that follows UTF-16 is decoded along with it, two bytes to a character.
+fn is_data_read_as_utf16(line: Line) -> bool {
+    let text = String::from_utf8_lossy(line.text);
+    let is_data =
+        |pair: &[u8; 2]| pair.iter().all(|byte| b"#.SBT0123456789udlr \r\n".contains(byte));
+    let pairs = text.encode_utf16().map(u16::to_le_bytes);
+    let (all, data) = (pairs.clone().count(), pairs.filter(is_data));
+    data.clone().any(|pair| pair.contains(&b'\n')) && data.count() >= all.div_ceil(2).max(3)
 }
 
 struct Search {
@@ -80,9 +119,16 @@ impl Search {
     }
 
     fn examine(&mut self, line: Line) {
+        if let Some(cause) = alien(line) {
+            (self.gap.broken_case, self.is_lost) = (Some(line.fault_at_start(cause)), true);
+            return;
+        }
         let data = self.data.add(line);
         let census = self.problem.alphabet().census(line);
-        if self.suspect.is_none() || !(census.is_row() || data.is_some()) {
+        let is_under_header = matches!(self.suspect, Some((_, true))) && census.resembles_row();
+        let is_own_header = data.is_some() && after_numbers(line, 2).is_some() && !census.is_row();
+        let is_data = census.is_row() || data.is_some() || is_under_header;
+        if self.suspect.is_none() || is_own_header || !is_data {
             let cause =
                 format!("expected a {} header, `{}`", self.problem, self.problem.header_form());
             let is_cut_case =

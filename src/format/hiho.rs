@@ -10,7 +10,7 @@ use crate::board::{Board, MAX_SIDE};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::input::{Input, Window};
-use crate::text::{counted, grouped, push_number};
+use crate::text::{self, counted, grouped, push_number};
 
 pub const ALPHABET: Alphabet = Alphabet(*b"40132");
 
@@ -263,6 +263,7 @@ impl Reader {
             return Ok(Err(fault.clone()));
         }
         self.scanner.take(|cursor| {
+            while cursor.line_if(|line, _| Ok(is_comment(line)))?.is_some() {}
             if let Some(line) = cursor.line_if(|line, _| Ok(!Problem::Hiho.is_header(line)))? {
                 let script = script_text::parse(line, cursor, open.taken + 1 == open.declared)?;
                 return Ok(script.map(Box::from).map_err(Arc::new));
@@ -367,6 +368,10 @@ fn parse_board(cursor: &mut Cursor) -> Scan<Option<Result<OpenBoard, Diagnostic>
     ))
 }
 
+fn is_comment(line: Line) -> bool {
+    matches!(text::skip_blanks(line.text), [b'#' | b';', ..] | [b'/', b'/', ..])
+}
+
 /// Whether a line after the last declared row is one more. It could also be an empty script, or a
 /// script's length on a line of its own.
 fn is_extra_row(line: Line, after: Cursor) -> Scan<bool> {
@@ -379,24 +384,12 @@ fn is_extra_row(line: Line, after: Cursor) -> Scan<bool> {
 
 /// Whether a line is a header with a faultless board after it. A row of three cells with spaces
 /// between them looks like a header too, but no board of its own follows.
-fn starts_whole_board(line: Line, mut after: Cursor) -> Scan<bool> {
-    let Some(size) = line
+pub(super) fn starts_whole_board(line: Line, after: Cursor) -> Scan<bool> {
+    let size = line
         .numbers()
         .filter(|&[_, _, scripts]| scripts <= MAX_SCRIPTS)
-        .and_then(|[columns, rows, _]| Size::new(rows, columns))
-    else {
-        return Ok(false);
-    };
-    let mut pieces = 0;
-    for _ in 0..size.rows {
-        match after.line()?.map(|row| ALPHABET.census(row)) {
-            Some(row) if row.is_row() && row.width == size.columns && row.pieces & pieces == 0 => {
-                pieces |= row.pieces
-            }
-            _ => return Ok(false),
-        }
-    }
-    Ok(pieces.count_ones() == 3)
+        .and_then(|[columns, rows, _]| Size::new(rows, columns));
+    size.map_or(Ok(false), |size| board_text::is_whole(ALPHABET, size, after))
 }
 
 /// Whether a line shaped like a header is one, when it comes after a fault.

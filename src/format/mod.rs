@@ -61,7 +61,9 @@ impl Format {
         let head = head(input);
         match self {
             _ if head.is_empty() => Err(unknown(input, head)),
-            Self::Auto if levels::recognise(head) => Ok(Content::Levels(Dialect::Standard)),
+            Self::Auto if !Problem::has_whole_board(head) && levels::recognise(head) => {
+                Ok(Content::Levels(Dialect::Standard))
+            }
             Self::Auto => {
                 Problem::recognise(head).map(Content::OneBox).ok_or_else(|| unknown(input, head))
             }

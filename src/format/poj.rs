@@ -1,7 +1,7 @@
 //! Mazes of "Pushing Boxes" (POJ 1475): `ROWS COLUMNS`, the rows, and `0 0` after the last maze.
 
 use super::alphabet::Alphabet;
-use super::board_text::{BoardText, Size, parse_clean};
+use super::board_text::{BoardText, Size, is_whole, parse_clean};
 use super::scan::{Cursor, Line, Scan, Scanner, after_line_end, leading_number};
 use super::{Problem, gap};
 use crate::board::{Board, MAX_SIDE};
@@ -173,8 +173,16 @@ fn parse_item(cursor: &mut Cursor) -> Scan<Item> {
 /// Whether a line after the last declared row is one more, rather than a title or a rule of `#`.
 fn is_extra_row(line: Line, size: Size) -> bool {
     let census = ALPHABET.census(line);
-    let fits = census.width == size.columns && 4 * census.foreign <= census.width;
+    // `TEST` is nearly all pieces, and is no row.
+    let has_one_slip = census.foreign == 1 && census.pieces == 0 && census.width > 2;
+    let fits = census.width == size.columns && (census.is_row() || has_one_slip);
     !line.starts_with_digit() && (fits || census.is_row() && census.walls < census.width)
+}
+
+/// Whether a line is a header with a faultless maze after it.
+pub(super) fn starts_whole_board(line: Line, after: Cursor) -> Scan<bool> {
+    let size = line.numbers().and_then(|[rows, columns]| Size::new(rows, columns));
+    size.map_or(Ok(false), |size| is_whole(ALPHABET, size, after))
 }
 
 /// Whether a line shaped like a header is one, when it comes after a fault.

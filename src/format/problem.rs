@@ -65,6 +65,18 @@ impl Problem {
         by_data.or(by_header)
     }
 
+    /// Whether a text holds a header with a faultless board, which no note in a file of levels does.
+    pub(super) fn has_whole_board(text: &[u8]) -> bool {
+        let mut cursor = Cursor::over(text);
+        while let Ok(Some(line)) = cursor.line() {
+            let starts = [poj::starts_whole_board, hiho::starts_whole_board];
+            if starts.iter().any(|starts| starts(line, cursor) == Ok(true)) {
+                return true;
+            }
+        }
+        false
+    }
+
     /// The width that a line declares, if it has the shape of this problem's header.
     fn declared_width(self, line: Line) -> Option<u64> {
         match self {

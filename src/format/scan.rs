@@ -170,7 +170,7 @@ impl Scanner {
                     self.skip(rest.len() - cursor.rest.len(), cursor.lines_read - self.lines_read);
                     return Ok(parsed);
                 }
-                Err(NeedMore) => self.input.extend()?,
+                Err(NeedMore) => self.input.extend_from_line(Some(self.next_line_number()))?,
             }
         }
     }

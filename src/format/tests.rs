@@ -96,6 +96,8 @@ fn files_as_people_save_them_read_like_clean_ones() {
             "3 boxes",
             "B.",
             "1 2 3 4",
+            "# @ $ .",
+            "以上 推箱子 测试",
         ];
         let variants = [
             clean.replace('\n', "\r\n"),
@@ -146,6 +148,14 @@ fn a_bad_maze_names_its_place_and_cause_and_the_next_one_is_read() {
         ("0 3/SBT", "!1:1 the size is outside the limits"),
         ("Title/2 x/.../SBT", "!2:1 expected a poj header"),
         ("-1 3/SBT", "!1:1 expected a poj header"),
+        ("2 3 SBT/...", "!1:1 expected a poj header"),
+        ("2 3 SBT ...", "!1:1 expected a poj header"),
+        ("3,3/T../.B@/...", "!1:1 expected a poj header"),
+        ("Title/2,3/..x/SBT", "!2:1 expected a poj header"),
+        ("\"1 3\"/\"SBT\"", "!1:1 expected a poj header"),
+        ("1 3/SBT/..x", "!3:1 a row too many"),
+        ("\0\0\0", "!1:1 binary data"),
+        ("#####/#@$.#/#####", "!2:1 a standard level"),
         (".../SBT", "!1:1 expected a poj header"),
         ("2 3/SBT/5 5/junk", "!1:1 this header declares 2 rows"),
     ] {
@@ -154,6 +164,32 @@ fn a_bad_maze_names_its_place_and_cause_and_the_next_one_is_read() {
     assert_reads("2 3/SBT/1 3/SB?/1 3/TBS", &["!1:1", "!4:3", "#3"]);
     assert_reads("2 3/SBT/9 9/1 3/TBS", &["!1:1", "#2"]);
     assert_reads("1 3/SBT/3 1 1/132/1 r/1 3/TBS", &["#1", "!5:1 hiho data in a poj file", "#3"]);
+}
+
+#[test]
+fn words_and_comments_between_cases_cost_no_case() {
+    assert_reads("TEST/1 4/SB.T/BEST/1 3/TBS", &["#1 1 4", "#2 1 3"]);
+    assert_reads("3 1 2/132/# first/1 r/; second/1 l", &["3 1 1/132/1 r/", "3 1 2/132/1 l/"]);
+    assert_reads("3 1 1/132/1 r/3 1 1 132 1 r/3 1 1/231/0", &["3 1 1", "!4:1", "3 1 1/231"]);
+}
+
+#[test]
+fn no_part_of_a_mixed_file_vanishes() {
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let (plain, level) = (MAZES.as_bytes().to_vec(), b"#####\n#@$.#\n#####\n".to_vec());
+    for parts in [
+        [wide(&format!("\u{FEFF}{MAZES}")), plain.clone()],
+        [plain.clone(), wide(&MAZES.repeat(9))],
+        [plain.clone(), vec![0; 100]],
+        [plain.clone(), level.clone()],
+        [level, plain],
+    ] {
+        let input = Input::from_bytes("test", parts.concat()).unwrap();
+        assert_eq!(Format::Auto.content_of(&input).unwrap(), Content::OneBox(Problem::Poj));
+        let cases = cases_of(Problem::Poj, input, false);
+        let faults = cases.iter().filter(|case| case.starts_with('!')).count();
+        assert_eq!((cases.len(), faults), (3, 1), "{cases:#?}");
+    }
 }
 
 #[test]

@@ -34,6 +34,8 @@ pub struct Student {
     pub late: bool,
     /// A language's name, `executable`, `outputs`, or nothing.
     pub language: String,
+    /// Which file was taken for the program, if there were several.
+    pub main_file: Option<String>,
     /// Covers the name, the files, and how they are built and run.
     pub digest: Digest,
 }

@@ -51,6 +51,8 @@ const JOURNAL: &str = "journal.jsonl";
 pub struct Job {
     pub tests: PathBuf,
     pub submissions: Vec<PathBuf>,
+    /// Whether each of those paths is one submission, and never a class.
+    pub is_single: bool,
     pub out: PathBuf,
     pub checking: crate::check::Options,
     pub rules: Rules,

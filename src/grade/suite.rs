@@ -53,8 +53,7 @@ fn sources(name: String, path: PathBuf, job: &Job) -> Vec<(String, Source)> {
         };
         LevelTest::all(input, dialect).ok().filter(|levels| levels.len() > 1)
     };
-    let is_whole = has_extension(&path, &["in"]) || answer_to(&path).is_some();
-    match (!is_whole).then(levels).flatten() {
+    match answer_to(&path).is_none().then(levels).flatten() {
         Some(levels) => levels
             .into_iter()
             .map(|level| (format!("{name}/{}", level.name), Source::Level(level)))
@@ -159,7 +158,9 @@ fn find(root: &Path) -> Result<Vec<(String, PathBuf)>> {
         ));
     }
     if tests.is_empty() {
-        return Err(Error::refused(root.display(), "found no test: expected files named NAME.in"));
+        let expected = "expected files named NAME.in, or levels in .xsb, .sok or .slc files";
+        let reason = format!("found no test: {expected}; --tests also takes one file of any name");
+        return Err(Error::refused(root.display(), reason));
     }
     Ok(tests)
 }

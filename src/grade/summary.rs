@@ -18,6 +18,8 @@ const MOST_NAMES: usize = 20;
 pub struct Summary {
     pub tally: Tally,
     pub(super) gradebook: Option<Filled>,
+    /// What an earlier run left among the reports.
+    pub(super) stale: Vec<String>,
     lines: Vec<[String; 4]>,
     bad_tests: Vec<String>,
     /// For each judge error, whom it left without a score.
@@ -63,8 +65,16 @@ impl Summary {
         self.bad_tests.iter().map(|line| printable(line).into_owned()).chain(ungraded).collect()
     }
 
+    /// What needs a look before the reports are passed on.
+    pub fn notes(&self) -> Vec<String> {
+        let stale = (!self.stale.is_empty()).then(|| {
+            format!("left from an earlier run, and not up to date: {}", list(&self.stale, 5))
+        });
+        self.gradebook_notes().into_iter().chain(stale).collect()
+    }
+
     /// What became of the gradebook, and whoever did not match.
-    pub fn gradebook_notes(&self) -> Vec<String> {
+    fn gradebook_notes(&self) -> Vec<String> {
         let Some(filled) = &self.gradebook else { return Vec::new() };
         let mut notes = vec![format!(
             "gradebook: {} out of {} in the {}column `{}`",
@@ -78,9 +88,14 @@ impl Summary {
                 "gradebook: it states no maximum for that column; set one with --points".into(),
             );
         }
+        let overridden =
+            |stated| format!("gradebook: --points overrides its own maximum of {}", points(stated));
+        notes.extend(filled.overridden.map(overridden));
         let unmatched = [
-            ("no row, or more than one, for", &filled.without_row),
-            ("no submission from", &filled.without_submission),
+            ("no row of its own for", &filled.without_row),
+            ("no submission matches", &filled.without_submission),
+            ("replaced another grade of", &filled.replaced),
+            ("kept a cell that is no number, for", &filled.kept),
         ];
         for (complaint, names) in unmatched.into_iter().filter(|(_, names)| !names.is_empty()) {
             notes.push(format!("gradebook: {complaint} {}", list(names, usize::MAX)));

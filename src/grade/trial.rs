@@ -11,7 +11,7 @@ use super::suite::Test;
 use crate::check::{Judgement, Key};
 use crate::draw::{Steps, svg, terminal};
 use crate::process::{Ending, Limit, Limits, Runner, Stdin};
-use crate::program::{BuildError, Fault, Program, Run, Toolbox};
+use crate::program::{BuildError, Fault, Program, Run, Toolbox, main_error};
 
 /// A program that ends within this many times the CPU limit may only have been slowed by its
 /// neighbours, who share caches and cores with it. It runs again, alone.
@@ -193,7 +193,7 @@ fn is_starved(run: &Run, limits: &Limits) -> bool {
 
 /// The line of a compiler's messages that best stands for them all.
 fn headline(messages: &str, verdict: Verdict) -> String {
-    let names_an_error = |line: &&str| line.contains("error") || line.contains("Error");
-    let error = messages.lines().find(names_an_error).filter(|_| verdict == Verdict::CompileError);
-    error.or(messages.lines().next()).unwrap_or_default().trim().chars().take(240).collect()
+    let first = messages.lines().next().unwrap_or_default();
+    let line = if verdict == Verdict::CompileError { main_error(messages) } else { first };
+    line.trim().chars().take(240).collect()
 }

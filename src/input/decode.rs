@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 const UNREADABLE: [(&[u8], &str); 6] = [
     (b"\xFF\xFE\0\0", "UTF-32 text; save it as UTF-8"),
     (b"\0\0\xFE\xFF", "UTF-32 text; save it as UTF-8"),
-    (b"PK\x03\x04", "a zip archive; unpack it first"),
+    (b"PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as CSV"),
     (b"\xFD7zXZ\0", "xz data; pipe it through `xz -dc`"),
     (b"\x28\xB5\x2F\xFD", "zstd data; pipe it through `zstd -dc`"),
     (b"BZh91AY&SY", "bzip2 data; pipe it through `bzip2 -dc`"),
@@ -45,6 +45,17 @@ fn utf16(head: &[u8]) -> Option<&'static Encoding> {
     match head {
         [0xFF, 0xFE, ..] => Some(UTF_16LE),
         [0xFE, 0xFF, ..] => Some(UTF_16BE),
+        // Plain lines, and UTF-16 only after them.
+        _ if head
+            .iter()
+            .take_while(|&&byte| byte != 0)
+            .take(512)
+            .filter(|&&byte| byte == b'\n')
+            .count()
+            > 1 =>
+        {
+            None
+        }
         _ => {
             let (units, _) = head[..head.len().min(512)].as_chunks::<2>();
             let mostly_ascii = |decode: fn([u8; 2]) -> u16| {

@@ -157,8 +157,15 @@ impl Input {
 
     /// Slides the window so that [`rest`](Self::rest) at least doubles or becomes complete.
     pub fn extend(&mut self) -> Result<()> {
+        self.extend_from_line(None)
+    }
+
+    /// The same, for a caller that knows on which line the rest starts.
+    pub fn extend_from_line(&mut self, line: Option<u64>) -> Result<()> {
         if self.rest().len() >= MAX_WINDOW {
-            let reason = format!("a case or line is over the limit of {} MiB", MAX_WINDOW >> 20);
+            let place = line.map(|line| format!(" that starts on line {line}")).unwrap_or_default();
+            let reason =
+                format!("a case or line{place} is over the limit of {} MiB", MAX_WINDOW >> 20);
             return Err(Error::refused(&self.name, reason));
         }
         self.slide().map_err(|cause| Error::read(&self.name, cause))

@@ -8,8 +8,8 @@ use serde::Deserialize;
 const VERSION: u32 = 1;
 
 /// The words that may stand in braces in a command.
-const PLACEHOLDERS: [&str; 8] =
-    ["tool", "bin", "build", "program", "main", "sources", "class", "heap"];
+const PLACEHOLDERS: [&str; 9] =
+    ["tool", "bin", "build", "program", "main", "sources", "headers", "class", "heap"];
 
 /// One table of a languages file.
 #[derive(Clone, Debug, Deserialize)]
@@ -98,6 +98,15 @@ impl Language {
     pub fn recipe(&self, memory: u64) -> String {
         let recipe = format!("{:?}", (&self.tool, &self.compile, &self.run, &self.env, &self.read));
         recipe.replace("{heap}", &memory.to_string())
+    }
+
+    /// Whether the compiler is given every source, rather than finding them from the main one.
+    pub(super) fn links_sources(&self) -> bool {
+        self.compile.iter().any(|word| word == "{sources}")
+    }
+
+    pub(super) fn runs_the_source(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{main}"))
     }
 
     /// Whether files are named after the classes in them, as Java demands.

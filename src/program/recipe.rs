@@ -79,6 +79,10 @@ impl Recipe<'_> {
         for word in words {
             if word == "{sources}" {
                 argv.extend(self.staged.sources.iter().map(|name| from.join(name).into()));
+            } else if let Some(flag) = word.strip_suffix("{headers}") {
+                let flagged =
+                    |folder| [flag.as_ref(), from.join(folder).as_os_str()].join("".as_ref());
+                argv.extend(self.staged.header_folders.iter().map(flagged));
             } else {
                 argv.push(self.fill(word, from));
             }

@@ -1,26 +1,15 @@
-//! The files that make up one program, and which of them is the program.
+//! The files that make up one program, and how they are laid out for its tools.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::{BuildError, Language, Languages, elf, java};
+use super::files::MOST_BYTES;
+use super::{BuildError, Language, Languages, SourceFile, choice, files_under, java};
 use crate::process::MIB;
-
-const MOST_FILES: usize = 10_000;
-const MOST_BYTES: u64 = 256 * MIB;
-const MOST_SOURCE_BYTES: u64 = 4 * MIB;
-
-/// A file, and the relative name that it goes by in its program.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SourceFile {
-    pub name: PathBuf,
-    pub path: PathBuf,
-}
 
 /// One program's files, not yet compiled.
 #[derive(Clone, Debug)]
@@ -35,9 +24,11 @@ pub struct Source<'a> {
 }
 
 /// Where a source's files are in the folder that they were copied to.
+#[derive(Default)]
 pub(super) struct Staged {
     pub main: PathBuf,
     pub sources: Vec<PathBuf>,
+    pub header_folders: BTreeSet<PathBuf>,
     pub class: Option<String>,
 }
 
@@ -57,23 +48,14 @@ impl<'a> Source<'a> {
         let (sources, mut others): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| languages.of(&file.name).is_some());
         if sources.is_empty() {
-            let main = only_executable(&others)?;
+            let main = choice::only_executable(&others)?;
             others.retain(|file| *file != main);
             return Ok(Self { language: None, main, modules: Vec::new(), others });
         }
 
-        let mut entries = Vec::new();
-        for file in sources.iter().filter(|_| sources.len() > 1) {
-            if is_entry(file, languages)? {
-                entries.push(file.clone());
-            }
-        }
-        let main = only_main(if entries.is_empty() { &sources } else { &entries })?;
+        let (main, modules) = choice::main_and_modules(&sources, languages)?;
+        others.extend(sources.into_iter().filter(|file| *file != main && !modules.contains(file)));
         let language = languages.of(&main.name);
-        let name_of = |file: &SourceFile| languages.of(&file.name).map(|language| &language.name);
-        let (modules, rest): (Vec<_>, Vec<_>) = (sources.into_iter().filter(|file| *file != main))
-            .partition(|file| name_of(file) == name_of(&main) && !entries.contains(file));
-        others.extend(rest);
         Ok(Self { language, main, modules, others })
     }
 
@@ -90,20 +72,30 @@ impl<'a> Source<'a> {
         [&self.main].into_iter().chain(&self.modules).chain(&self.others)
     }
 
+    /// The main file's name, where there were other sources to choose from.
+    pub fn chosen_file(&self, languages: &Languages) -> Option<&Path> {
+        self.files().skip(1).any(|file| file.is_program(languages)).then_some(&self.main.name)
+    }
+
     /// Whether the files hold no other program: every module is mentioned by another file, and
     /// any executable looks built from the main one.
     pub fn is_alone(&self, languages: &Languages) -> bool {
-        let stem = |file: &'_ SourceFile| file.name.file_stem().unwrap_or_default().to_owned();
+        let stem = |file: &'_ SourceFile| file.stem().to_owned();
         let is_built = |file: &SourceFile| {
             languages.of(&file.name).is_none()
                 && (file.name == Path::new("a.out") || stem(file) == stem(&self.main))
         };
-        if self.others.iter().any(|file| file.is_program(languages) && !is_built(file)) {
+        let included = choice::imports(&self.main).unwrap_or_default();
+        let belongs = |file: &SourceFile| {
+            let is_included = included.iter().any(|name| file.name.file_name() == Some(name));
+            is_built(file) || is_included || choice::is_accessory(file)
+        };
+        if self.others.iter().any(|file| file.is_program(languages) && !belongs(file)) {
             return false;
         }
         let mut unmentioned = HashSet::new();
-        for module in self.modules.iter().map(stem) {
-            let is_structural = ["__init__", "mod"].map(OsStr::new).contains(&&*module);
+        for file in &self.modules {
+            let (module, is_structural) = (stem(file), choice::is_structural(file));
             if module == stem(&self.main) || !is_structural && !unmentioned.insert(module) {
                 return false;
             }
@@ -120,22 +112,28 @@ impl<'a> Source<'a> {
 
     /// Copies the files into `folder`, sources as UTF-8 and under names that their tools accept.
     pub(super) fn stage(&self, folder: &Path) -> Result<Staged, BuildError> {
+        let mut staged = Staged::default();
         for file in &self.others {
-            write(folder, &file.name, &file.read(MOST_BYTES)?)?;
+            let name = write(folder, &file.name, &file.read(MOST_BYTES)?)?;
+            if name.extension().is_some_and(|end| ["h", "hh", "hpp"].iter().any(|h| end == *h)) {
+                staged.header_folders.extend(name.parent().map(Path::to_owned));
+            }
         }
         let Some(language) = self.language else {
-            let main = write(folder, &self.main.name, &self.main.read(MOST_BYTES)?)?;
+            let main =
+                write(folder, &self.main.name, &with_unix_lines(self.main.read(MOST_BYTES)?))?;
             fs::set_permissions(folder.join(&main), fs::Permissions::from_mode(0o700))?;
-            return Ok(Staged { main, sources: Vec::new(), class: None });
+            return Ok(Staged { main, ..staged });
         };
 
-        let mut staged = Staged { main: PathBuf::new(), sources: Vec::new(), class: None };
         for file in [&self.main].into_iter().chain(&self.modules) {
             let mut text = file.read_source()?;
             let mut name = file.name.clone();
-            if self.files().count() == 1 {
-                // Its own name may be one that the language reserves, such as `queue.py`.
-                name = Path::new("main").with_extension(name.extension().unwrap_or_default());
+            if self.files().count() == 1 && language.runs_the_source() {
+                // Under its own name it could hide one of the language's modules, as `queue.py` does.
+                let stem = file.stem().to_string_lossy();
+                let (stem, end) = (&stem[..stem.floor_char_boundary(200)], name.extension());
+                name = format!("{stem}_.{}", end.unwrap_or_default().display()).into();
             }
             name.set_extension(name.extension().unwrap_or_default().to_ascii_lowercase());
             if language.runs_a_class() {
@@ -154,127 +152,13 @@ impl<'a> Source<'a> {
     }
 }
 
-impl SourceFile {
-    fn at(path: &Path) -> Self {
-        Self { name: path.file_name().unwrap_or_default().into(), path: path.to_owned() }
+/// The kernel takes the CR of a script saved on Windows for a part of its interpreter's name.
+fn with_unix_lines(mut program: Vec<u8>) -> Vec<u8> {
+    let first_line = program.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
+        program.retain(|&byte| byte != b'\r');
     }
-
-    /// Whether it is a source in one of `languages`, or an executable.
-    pub fn is_program(&self, languages: &Languages) -> bool {
-        languages.of(&self.name).is_some() || self.is_executable().unwrap_or(false)
-    }
-
-    /// Judged by content, since archives and uploads lose the mode.
-    fn is_executable(&self) -> Result<bool, BuildError> {
-        self.start(4).map(|start| start == elf::MAGIC || start.starts_with(b"#!"))
-    }
-
-    fn start(&self, length: u64) -> Result<Vec<u8>, BuildError> {
-        let mut bytes = Vec::new();
-        let read =
-            File::open(&self.path).and_then(|file| file.take(length).read_to_end(&mut bytes));
-        read.map(|_| bytes).map_err(|error| BuildError::at(&self.name, &error))
-    }
-
-    fn read(&self, at_most: u64) -> Result<Vec<u8>, BuildError> {
-        let bytes = self.start(at_most + 1)?;
-        if bytes.len() as u64 > at_most {
-            let (name, mib) = (self.name.display(), at_most / MIB);
-            return Err(BuildError::Unusable(format!("{name} is larger than {mib} MiB")));
-        }
-        Ok(bytes)
-    }
-
-    /// Compilers stumble on the byte order marks and the UTF-16 that Windows editors save.
-    fn read_source(&self) -> Result<Vec<u8>, BuildError> {
-        let bytes = self.read(MOST_SOURCE_BYTES)?;
-        Ok(match encoding_rs::Encoding::for_bom(&bytes) {
-            Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes(),
-            None => bytes,
-        })
-    }
-}
-
-/// The file at `path`, or those under it, in order. Hidden files and tools' litter are left out,
-/// and so are links, which could point at the answers.
-pub fn files_under(path: &Path) -> io::Result<Vec<SourceFile>> {
-    match path.metadata()? {
-        file if file.is_file() => return Ok(vec![SourceFile::at(path)]),
-        folder if folder.is_dir() => {}
-        _ => return Err(io::Error::other("not a file or a folder")),
-    }
-    let (mut files, mut folders, mut seen) = (Vec::new(), vec![PathBuf::new()], 0);
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(path.join(&folder))? {
-            let entry = entry?;
-            seen += 1;
-            if seen > MOST_FILES {
-                return Err(io::Error::other(format!("more than {MOST_FILES} files")));
-            }
-            let (name, kind) = (folder.join(entry.file_name()), entry.file_type()?);
-            if is_litter(&entry.file_name()) {
-                continue;
-            } else if kind.is_dir() {
-                folders.push(name);
-            } else if kind.is_file() {
-                files.push(SourceFile { name, path: entry.path() });
-            }
-        }
-    }
-    files.sort();
-    Ok(files)
-}
-
-/// Whether a file or folder is hidden, or one that systems and tools leave behind.
-pub fn is_litter(name: &OsStr) -> bool {
-    matches!(
-        name.as_bytes(),
-        [b'.', ..] | b"__MACOSX" | b"__pycache__" | b"Thumbs.db" | b"desktop.ini"
-    )
-}
-
-fn is_entry(file: &SourceFile, languages: &Languages) -> Result<bool, BuildError> {
-    let Some(marker) = languages.of(&file.name).and_then(|language| language.entry.as_ref()) else {
-        return Ok(false);
-    };
-    let squeezed = |text: &[u8]| -> Vec<u8> {
-        text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect()
-    };
-    Ok(memchr::memmem::find(&squeezed(&file.read_source()?), &squeezed(marker.as_bytes()))
-        .is_some())
-}
-
-fn only_main(candidates: &[SourceFile]) -> Result<SourceFile, BuildError> {
-    let is_main =
-        |file: &&SourceFile| file.name.file_stem().is_some_and(|s| s.eq_ignore_ascii_case("main"));
-    let named_main: Vec<_> = candidates.iter().filter(is_main).collect();
-    match (candidates, &named_main[..]) {
-        ([only], _) | (_, &[only]) => Ok(only.clone()),
-        _ => Err(BuildError::Unusable(format!("more than one program: {}", list(candidates)))),
-    }
-}
-
-fn only_executable(files: &[SourceFile]) -> Result<SourceFile, BuildError> {
-    let mut executables = Vec::new();
-    for file in files {
-        if file.is_executable()? {
-            executables.push(file.clone());
-        }
-    }
-    match (files, &executables[..]) {
-        ([], _) => Err(BuildError::Unusable("no files".into())),
-        (_, []) => Err(BuildError::Unusable(format!(
-            "no Linux executable, and no source in a known language: {}",
-            list(files)
-        ))),
-        _ => only_main(&executables),
-    }
-}
-
-fn list(files: &[SourceFile]) -> String {
-    let mut names: Vec<_> = files.iter().take(4).map(|file| file.name.to_string_lossy()).collect();
-    names.extend((files.len() > names.len()).then_some("...".into()));
-    names.join(", ")
+    program
 }
 
 /// Gives the name with `./` before it, so that no tool takes it for an option.
@@ -296,7 +180,7 @@ mod tests {
             write(folder.path(), Path::new(name), text.as_bytes()).unwrap();
         }
         match Source::at(folder.path(), &Languages::built_in()) {
-            Ok(source) => list(&[vec![source.main], source.modules].concat()),
+            Ok(source) => choice::list(&[vec![source.main], source.modules].concat()),
             Err(error) => error.to_string(),
         }
     }
@@ -310,5 +194,19 @@ mod tests {
         assert_eq!(choose(&[("run", "#!/bin/sh"), ("notes.txt", "")]), "run");
         assert_eq!(choose(&[("a.c", main), ("b.c", main)]), "more than one program: a.c, b.c");
         assert!(choose(&[("essay.pdf", "%PDF")]).ends_with("known language: essay.pdf"));
+    }
+
+    #[test]
+    fn tests_libraries_and_helpers_are_never_run_in_the_programs_place() {
+        let (main, guard) = ("int main()", "if __name__ == '__main__':");
+        assert_eq!(choose(&[("a.py", ""), ("venv/pip/main.py", guard)]), "a.py");
+        assert_eq!(choose(&[("a.py", ""), ("test_a.py", guard)]), "a.py");
+        assert_eq!(choose(&[("A.java", "void main("), ("ATest.java", "")]), "A.java");
+        assert_eq!(choose(&[("run.py", "import a"), ("a.py", guard)]), "run.py, a.py");
+        assert_eq!(choose(&[("a.c", "#include \"b.c\"\nint main()"), ("b.c", "")]), "a.c");
+        assert_eq!(choose(&[("test.c", main), ("util.c", "")]), "test.c, util.c");
+        assert!(choose(&[("a.py", guard), ("b.py", "import a")]).starts_with("more than one"));
+        assert!(choose(&[("a.py", ""), ("gen.py", guard)]).starts_with("more than one"));
+        assert!(choose(&[("main.c", main), ("main-1.c", main)]).starts_with("more than one"));
     }
 }

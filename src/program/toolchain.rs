@@ -71,7 +71,11 @@ pub fn find_executable(name: &OsStr) -> io::Result<PathBuf> {
     match candidates.find(|path| path.metadata().is_ok_and(can_run)) {
         Some(path) => std::path::absolute(path),
         None => {
-            let why = if is_path { "is not an executable file" } else { "is not in PATH" };
+            let why = match Path::new(name).is_file() {
+                _ if is_path => "is not an executable file",
+                true => "is a file here, and is not in PATH",
+                false => "is not in PATH",
+            };
             Err(io::Error::new(io::ErrorKind::NotFound, format!("{} {why}", name.display())))
         }
     }

@@ -113,6 +113,9 @@ pub struct ShardReader {
 impl ShardReader {
     pub fn open(path: &Path) -> Result<Self> {
         let refused = |reason: &str| Error::refused(path.display(), reason);
+        if path.metadata().is_ok_and(|file| !file.is_file()) {
+            return Err(refused("a shard must be a file, not a pipe or a folder"));
+        }
         let (mut file, mut head) =
             (File::open(path).map_err(|cause| failure(path, cause))?, Vec::new());
         let offset = (MAGIC.len() + VERSION.len()) as u64;

@@ -34,6 +34,11 @@ impl Shards {
         Ok(Self(readers))
     }
 
+    /// The inputs of the run, as it named them.
+    pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
+        self.0[0].manifest.inputs.iter().map(|input| PathBuf::from(&input.name))
+    }
+
     /// The size of all the files, for the progress bar.
     pub fn stored_len(&self) -> u64 {
         self.0.iter().map(|reader| reader.len).sum()

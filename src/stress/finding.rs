@@ -20,6 +20,8 @@ pub struct Finding {
     pub(super) first_size: String,
     pub(super) size: String,
     pub(super) is_cut_short: bool,
+    /// It ran out of time on a few cases, and is right when given more.
+    pub(super) is_slow: bool,
     /// It ran out of time, but only because there were many cases.
     pub(super) is_only_slow: bool,
 }
@@ -27,6 +29,9 @@ pub struct Finding {
 impl Finding {
     /// The kind of failure, as a word that can name a file.
     pub fn name(&self) -> String {
+        if self.is_slow {
+            return "slow".to_owned();
+        }
         let prefix = if self.flaky.is_some() { "flaky-" } else { "" };
         format!("{prefix}{}", self.failure.kind)
     }
@@ -54,28 +59,37 @@ impl Finding {
         if self.is_cut_short {
             size += "; shrinking was cut short";
         }
-        text += &section(&format!("Input ({size})"), self.key.input());
+        text += &section(&format!("Input ({size})"), self.key.input(), 0);
 
         // A program that did not end well gave no answer to draw, so a right one is drawn.
         let output = self.run.fault.is_none().then_some(&self.run.stdout[..]);
         let drawn = place.or(is_alone.then_some(Place { case: 1, script: None }));
         if let Some(Ok(scene)) = drawn.map(|place| self.key.picture(place, output)) {
-            text += &format!("\n{}\n", terminal::board(&scene, colour));
+            let label = if output.is_none() { "With a right answer on it:\n" } else { "" };
+            text += &format!("\n{label}{}\n", terminal::board(&scene, colour));
         }
-        text += &section("The program's answer", &self.run.stdout);
+        // An answer takes a line for a script, and three for a maze.
+        let line = place.map_or(0, |place| place.script.map_or(3 * place.case, |script| script));
+        text += &section("The program's answer", &self.run.stdout, line as usize);
         if !self.run.stderr.trim().is_empty() {
-            text += &section("Its stderr", self.run.stderr.as_bytes());
+            text += &section("Its stderr", self.run.stderr.as_bytes(), 0);
         }
-        text + &section("A right answer", self.key.output())
+        text + &section("A right answer", self.key.output(), line as usize)
     }
 }
 
-fn section(title: &str, content: &[u8]) -> String {
+/// Shows the start, or else the part round line `focus`.
+fn section(title: &str, content: &[u8], focus: usize) -> String {
     let content = content.trim_ascii_end();
     if content.is_empty() {
         return format!("\n{title}: nothing\n");
     }
     let (mut text, mut lines) = (format!("\n{title}:\n"), content.split(|&byte| byte == b'\n'));
+    if focus > MOST_LINES {
+        let above = focus.min(lines.clone().count()).saturating_sub(MOST_LINES / 3);
+        text += &format!("  … {}, and then\n", counted(above as u64, "line"));
+        lines.by_ref().take(above).for_each(drop);
+    }
     for line in lines.by_ref().take(MOST_LINES) {
         text += format!("  {}", abbreviate(line.trim_ascii_end(), MOST_CHARACTERS)).trim_end();
         text.push('\n');

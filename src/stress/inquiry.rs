@@ -22,6 +22,12 @@ const MOST_CASES_OF_A_HANG: usize = 2;
 /// It is, if the two halves of the cases pass but take one part in this many of a limit together.
 const SLOW_HALVES: u32 = 8;
 
+/// On more cells and keys than this, a program that runs out of time may yet be on its way.
+const MOST_SIZE_OF_A_PLAIN_HANG: usize = 36;
+
+/// It then gets this many times its limits.
+const PATIENCE: u32 = 5;
+
 pub struct Inquiry<'a> {
     stress: &'a Stress<'a>,
     runner: &'a mut Runner,
@@ -76,8 +82,11 @@ impl<'a> Inquiry<'a> {
             Err(_) if interrupt::requested().is_some() => false,
             outcome => outcome?,
         };
+        let is_cut_short = self.is_out_of_time();
+        let is_slow = !is_only_slow && self.is_right_in_the_end();
         Ok(Finding {
-            is_cut_short: self.is_out_of_time(),
+            is_cut_short,
+            is_slow,
             flaky: self.is_flaky.then_some((self.failures, self.runs)),
             size: self.cases.to_string(),
             first_size,
@@ -86,6 +95,24 @@ impl<'a> Inquiry<'a> {
             key: self.trial.key,
             run: self.trial.run,
         })
+    }
+
+    /// Whether a program that ran out of time answers rightly when given more. If so, that is the reason.
+    fn is_right_in_the_end(&mut self) -> bool {
+        let size = self.cases.cells() + self.cases.keys();
+        if self.failure.kind != Kind::TIME || size <= MOST_SIZE_OF_A_PLAIN_HANG {
+            return false;
+        }
+        let limits = self.stress.limits;
+        let limits = Limits { cpu: PATIENCE * limits.cpu, wall: PATIENCE * limits.wall, ..limits };
+        let Ok(trial @ Trial { failure: None, .. }) = self.run(&self.cases.clone(), &limits) else {
+            return false;
+        };
+        let took = trial.run.usage.wall.as_secs_f64();
+        self.failure.reason +=
+            &format!(", though it is right in the end, after {took:.2} s; see --time-limit");
+        self.trial = trial;
+        true
     }
 
     fn of_quick_failure(&mut self) -> Result<()> {

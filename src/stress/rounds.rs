@@ -3,7 +3,7 @@
 
 use crate::format::{Problem, hiho};
 use crate::generate::random::{Purpose, Random};
-use crate::generate::{Generator, Mazes, Scripts, Shape, Share, Span, Unmet, Workshop};
+use crate::generate::{Generator, Mazes, Scripts, Shape, Share, Span, Unmet, Workshop, suite};
 use crate::solve::one_box::Solver;
 
 pub const TIERS: usize = 8;
@@ -54,8 +54,20 @@ impl Rounds {
         }
     }
 
-    /// The first `count` cases of a round.
+    /// Chance hardly ever gives what the suite's tests demand, so each of them gets one round.
+    fn test_of_suite(self, round: u64, solver: &mut Solver) -> Option<Vec<u8>> {
+        let index = round.checked_sub(HEAD_START * TIERS as u64)? as usize;
+        let is_due = index < suite::len(self.problem) && self.max_side == self.problem.max_side();
+        is_due
+            .then(|| suite::test(self.problem, self.seed, index, solver).ok())?
+            .map(|test| test.input)
+    }
+
+    /// The first `count` cases of a round, or a whole test of the suite.
     pub fn input(self, round: u64, count: u64, solver: &mut Solver) -> Result<Vec<u8>, Unmet> {
+        if let Some(test) = self.test_of_suite(round, solver) {
+            return Ok(test);
+        }
         let (tier, mut random, mut text) =
             (self.tier(round), Random::new(self.seed, Purpose::Stress, round), Vec::new());
         let seed = u64::from(random.word()) << 32 | u64::from(random.word());

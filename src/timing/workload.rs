@@ -88,7 +88,11 @@ impl Course {
         let mut workloads =
             order.sizes(axis, top)?.into_iter().rev().map(step).collect::<Result<Vec<_>>>()?;
         let least = order.least(axis).key(options)?;
-        workloads.push(Workload::single(least, None, Some(format!("least {axis}"))));
+        workloads.push(Workload::single(
+            least,
+            None,
+            Some("the input that measures start-up".to_owned()),
+        ));
         workloads.reverse();
 
         let noun = noun(recipe.problem);

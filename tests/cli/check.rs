@@ -200,3 +200,12 @@ fn the_first_fault_and_the_rows_do_not_depend_on_threads() {
     #[cfg(unix)]
     folder.shell("(sokojudge check in out --to csv; echo exit $? >&2) | head -n 1").says("exit 1");
 }
+
+#[test]
+fn a_third_output_is_not_overwritten_as_the_report() {
+    let folder = Folder::new();
+    let answer = "Maze #1\nE\n\n";
+    folder.write("in", "1 3\nSBT\n0 0\n").write("a", answer).write("b", answer).write("c", answer);
+    folder.sokojudge("check in a b c").exits(3).says("c holds answers");
+    assert_eq!(folder.read("c"), answer);
+}

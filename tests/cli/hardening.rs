@@ -120,6 +120,22 @@ fn a_file_that_cannot_be_written_keeps_its_old_content() {
 }
 
 #[test]
+fn a_plot_never_replaces_a_source() {
+    let folder = stocked();
+    folder.sokojudge("time --input mazes --plot right.sh -- true").exits(2).says("would overwrite");
+}
+
+#[test]
+fn a_lack_of_memory_ends_clearly() {
+    let folder = stocked();
+    let before = folder.write("old", "precious").list();
+    let giant = "sokojudge gen mazes -n 1 --size 4000 --family scatter --walls 0";
+    let ran = folder.shell(&format!("{giant} | (ulimit -v 90000; sokojudge run -j 1 -o old)"));
+    ran.exits(2).says("out of memory");
+    assert_eq!((folder.read("old").as_str(), folder.list()), ("precious", before));
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = stocked();
     for (command, _) in WRITERS.iter().chain(OTHER_PRINTERS) {

@@ -45,6 +45,9 @@ fn a_folder_stands_for_its_shards() {
         folder.sokojudge(&format!("run in --shard {index}/2 -o parts/{index}.shard")).exits(0);
     }
     assert_eq!(folder.sokojudge("merge parts"), folder.sokojudge("run in"));
+    folder.sokojudge("merge parts -o in").exits(2).says("would overwrite an input");
+    folder.sokojudge("merge parts -o x.json").exits(2).says("not written as .json");
+    folder.sokojudge("run in --shard 0/2 -o x.csv").exits(2).says("a shard is no table");
 }
 
 #[test]

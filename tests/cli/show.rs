@@ -70,3 +70,15 @@ fn a_large_board_is_cropped_round_the_end_of_the_trail() {
     let ran = Folder::new().feed("show -", format!("1 300\nSB{:.>298}\n", "T")).exits(0);
     assert!(ran.stdout.contains("showing rows 1-1, columns 253-300") && ran.stdout.contains("To│"));
 }
+
+#[test]
+fn a_level_is_chosen_by_its_id() {
+    let folder = Folder::new();
+    folder.write("in", "; 0\n#####\n#@$.#\n#####\n\n; 1\n#####\n#.$@#\n#####\n");
+    assert_eq!(
+        folder.sokojudge("show in --level 1").exits(0),
+        folder.sokojudge("show in --case 2")
+    );
+    folder.sokojudge("show in --level 2").exits(2).says("no level has the id `2`");
+    folder.write("table", "id,answer\n0,R\n").sokojudge("show in --answer table").exits(2);
+}

@@ -93,6 +93,15 @@ fn a_slow_program_is_not_taken_for_one_that_hangs() {
 }
 
 #[test]
+fn a_right_answer_that_comes_too_late_is_called_slow() {
+    let folder = with("poj/right/push-by-push");
+    folder.write("in", format!("2 20\nSB{:.>18}\n{:.>20}\n0 0\n", "T", ""));
+    folder.write("late.sh", "cat >seen; grep -q '^2 20' seen && sleep 0.7; ./program <seen");
+    let ran = folder.sokojudge("stress --input in --wall-limit 0.3 -- sh late.sh").exits(1);
+    prints(&ran, "slow: the program was still asleep or waiting after 0.3 s, though it is right");
+}
+
+#[test]
 fn a_hang_that_needs_several_mazes_is_not_taken_for_slowness() {
     let folder = with("poj/right/push-by-push");
     folder.write("fifth.sh", "cat >in; [ $(grep -c B in) -ge 5 ] && exec sleep 5; ./program <in");

@@ -141,6 +141,11 @@ impl Chunk for AnswerChunk {
                 (None, None) => Err(lacking(Role::Board)),
             };
             match (level, answer) {
+                (Ok(_), Some(answer)) if let Some(other) = answer.other_than_an_answer() => {
+                    let (name, flag) = (name_of(Role::Answer), Role::Answer.flag());
+                    let advice = format!("name one text in it, as in {flag} {name}.0.content");
+                    sheet.error(place, &format!("`{name}` holds {other}; {advice}"))
+                }
                 (Ok((key, level)), Some(answer)) => {
                     sheet.answer(place, key, level, answer.text(b" ").as_deref())
                 }

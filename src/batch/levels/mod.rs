@@ -27,7 +27,8 @@ use crate::solve::boxes::{self, Measure};
 /// What decides the results for standard levels.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    pub measure: Measure,
+    /// Naming one asks for the optimum of answers too.
+    pub measure: Option<Measure>,
     pub rules: Rules,
     pub fields: FieldNames,
     /// Whether each answer is compared with its level's optimum.
@@ -35,16 +36,20 @@ pub struct Options {
 }
 
 impl Options {
+    fn wants_optimum(&self) -> bool {
+        self.optimal || self.measure.is_some()
+    }
+
     /// Whether any is set that would be lost on a one-box problem.
     pub(super) fn is_in_use(&self) -> bool {
-        self.measure != Measure::default() || self.optimal || self.rules != Rules::default()
+        self.measure == Some(Measure::Moves) || self.optimal || self.rules != Rules::default()
     }
 }
 
 impl Settings {
     fn solver(&self) -> boxes::Settings {
         let budget = self.budget.unwrap_or(boxes::DEFAULT_BUDGET);
-        boxes::Settings { measure: self.levels.measure, budget }
+        boxes::Settings { measure: self.levels.measure.unwrap_or_default(), budget }
     }
 }
 

@@ -52,7 +52,7 @@ pub struct Place<'a> {
 
 impl Judge {
     pub fn new(file: Arc<str>, optima: Arc<Optima>, settings: &Settings) -> Self {
-        let solver = settings.levels.optimal.then(|| settings.solver());
+        let solver = settings.levels.wants_optimum().then(|| settings.solver());
         Self { file, rules: settings.levels.rules, solver, optima }
     }
 

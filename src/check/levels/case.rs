@@ -121,8 +121,9 @@ impl Case {
         match (!self.is_known_solvable).then(|| self.solve(options)) {
             Some(Outcome::Impossible) => None,
             Some(Outcome::GaveUp(limit)) => {
-                let reason =
-                    format!("called impossible, which cannot be judged: the solver {limit}");
+                let reason = format!(
+                    "called impossible, which cannot be judged without a solution as the jury's answer: the solver {limit}"
+                );
                 Some(Fault::new(FaultKind::Undecided, reason))
             }
             _ => Some(Fault::new(

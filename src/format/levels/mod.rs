@@ -109,6 +109,14 @@ pub fn recognise(head: &[u8]) -> bool {
     slc::recognise(head)
 }
 
+/// Whether a line can only be a row of a standard level.
+pub fn is_row_with_a_box(line: Line) -> bool {
+    let row = line.text.trim_ascii();
+    matches!(row, [b'#', .., b'#'])
+        && row.contains(&b'$')
+        && Dialect::Standard.likeness(row) == Likeness::Row
+}
+
 fn is_one_box_header(line: Line) -> bool {
     line.numbers::<2>().is_some() || line.numbers::<3>().is_some()
 }

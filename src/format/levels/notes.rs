@@ -19,6 +19,8 @@ pub struct Names {
     heading: Option<String>,
     /// `Title: ...`
     property: Option<String>,
+    /// Whether that stood right above the board, as the next level's then will.
+    is_property_above: bool,
 }
 
 impl Names {
@@ -66,7 +68,8 @@ pub fn read(cursor: &mut Cursor, dialect: Dialect, mut above: Option<Above>) -> 
             if pending.is_closed && !has_title {
                 pending.hand_up_property(&mut above);
             }
-            return Ok(pending.names);
+            let is_property_above = pending.names.property.is_some() && !pending.is_closed;
+            return Ok(Names { is_property_above, ..pending.names });
         }
         *cursor = after;
 
@@ -126,7 +129,8 @@ pub fn read(cursor: &mut Cursor, dialect: Dialect, mut above: Option<Above>) -> 
         match property(content) {
             Some((key, value)) if key.eq_ignore_ascii_case(b"title") => {
                 pending.names.property = Some(tidy(value)).filter(|title| !title.is_empty());
-                if pending.is_attached {
+                let is_for_next = above.as_ref().is_some_and(|above| above.names.is_property_above);
+                if pending.is_attached && !is_for_next {
                     pending.hand_up_property(&mut above);
                 }
             }
@@ -138,8 +142,11 @@ pub fn read(cursor: &mut Cursor, dialect: Dialect, mut above: Option<Above>) -> 
             // The last line of a longer paragraph is a note, unless it is plainly a title.
             _ => {
                 let heading = tidy(content);
-                let is_title = is_alone || is_number(&heading) || names_moves(content);
-                pending.names.heading = is_title.then_some(heading);
+                if is_alone || is_numbering(&heading) || names_moves(content) {
+                    pending.names.heading = Some(heading);
+                } else {
+                    pending.names.heading.take_if(|first| !is_numbering(first));
+                }
             }
         }
     }
@@ -276,4 +283,10 @@ fn tidy(name: &[u8]) -> String {
 
 fn is_number(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `12`, or `Level 12`.
+fn is_numbering(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    is_number(name.strip_prefix("level").unwrap_or(&name).trim_start())
 }

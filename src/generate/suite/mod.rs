@@ -35,19 +35,22 @@ pub fn make(
     threads: usize,
     mut emit: impl FnMut(Test) + Send,
 ) -> Result<(), Unmet> {
-    let work = |solver: &mut Solver, index: usize| {
-        let random = &mut Random::new(seed, Purpose::Suite, index as u64);
-        let test = match problem {
-            Problem::Hiho => scripts::RECIPES[index].test(solver, random),
-            Problem::Poj => mazes::RECIPES[index].test(solver, random),
-        }?;
-        Ok(Test { name: format!("{:02}-{}", index + 1, test.name), ..test })
-    };
+    let work = |solver: &mut Solver, index| test(problem, seed, index, solver);
     Pipeline::new(threads).lookahead(len(problem)).run(
         (0..len(problem)).map(Ok),
         work,
         |test: Result<_, _>| test.map(&mut emit),
     )
+}
+
+/// The test at `index`, from 0.
+pub fn test(problem: Problem, seed: u64, index: usize, solver: &mut Solver) -> Result<Test, Unmet> {
+    let random = &mut Random::new(seed, Purpose::Suite, index as u64);
+    let test = match problem {
+        Problem::Hiho => scripts::RECIPES[index].test(solver, random),
+        Problem::Poj => mazes::RECIPES[index].test(solver, random),
+    }?;
+    Ok(Test { name: format!("{:02}-{}", index + 1, test.name), ..test })
 }
 
 fn not_found(name: &str) -> Unmet {

@@ -32,6 +32,8 @@ pub struct Finder<'a> {
     pub scratch: &'a Path,
     /// Folders that are never submissions, as canonical paths.
     pub excluded: Vec<PathBuf>,
+    /// Whether each path is one submission, whatever it holds.
+    pub is_single: bool,
     pub archives: usize,
     pub ignored: Vec<String>,
 }
@@ -79,7 +81,7 @@ impl Finder<'_> {
     /// The submissions in a class, or else the item itself.
     fn expand(&mut self, mut item: Item, is_alone: bool) -> Result<Vec<Item>> {
         // A class may happen to have such a name too: `cs101_2026_001_all.zip`.
-        if !is_alone && Upload::parse(&item.name()).is_some() {
+        if self.is_single || !is_alone && Upload::parse(&item.name()).is_some() {
             return Ok(vec![item]);
         }
         if is_zip(&item.path) && item.path.is_file() {

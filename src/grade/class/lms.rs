@@ -31,7 +31,9 @@ impl<'a> Upload<'a> {
     fn canvas(name: &'a str) -> Option<Self> {
         name.match_indices('_').find_map(|(at, _)| {
             let (id, rest) = name[at + 1..].split_once('_')?;
-            let (attachment, file) = rest.split_once('_')?;
+            // What was typed in, or linked to, has no attachment's number.
+            let entry = ["text.html", "link.html"].contains(&rest).then_some(("000", rest));
+            let (attachment, file) = entry.or(rest.split_once('_'))?;
             let on_time = ["_LATE", "_late"].iter().find_map(|late| name[..at].strip_suffix(late));
             let student = on_time.unwrap_or(&name[..at]);
             // A date, as in `solver_2026_10_final.cpp`, has a shorter second number.
@@ -66,6 +68,7 @@ mod tests {
         assert_eq!(parts("so_slow_LATE_34_2084_a.py"), Some(("so_slow", "34", true, "a.py")));
         assert_eq!(parts("Right C_12_assignsubmission_file_"), Some(("Right C", "12", false, "")));
         assert_eq!(parts("R_12_assignsubmission_file_a_b.c"), Some(("R", "12", false, "a_b.c")));
+        assert_eq!(parts("typed_34_text.html"), Some(("typed", "34", false, "text.html")));
         assert_eq!(parts("solver_2026_10_final.cpp"), None);
         assert_eq!(without_upload_number("util-2.h").as_deref(), Some("util.h"));
         assert_eq!(without_upload_number("two-bfs.c"), None);

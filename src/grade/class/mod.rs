@@ -52,6 +52,7 @@ impl<'a> Class<'a> {
                 .iter()
                 .flat_map(|path| path.canonicalize())
                 .collect(),
+            is_single: job.is_single,
             archives: 0,
             ignored: Vec::new(),
         };
@@ -92,10 +93,13 @@ impl<'a> Submission<'a> {
             Content::Unusable(_) => "",
         };
         let (language, digest) = (language.to_owned(), hasher.bytes(language).finish());
-        Self {
-            student: Student { name, id: bundle.id, late: bundle.late, language, digest },
-            content,
-        }
+        let main_file = match &content {
+            Content::Program(source) => source.chosen_file(&job.languages),
+            _ => None,
+        };
+        let (id, late, main_file) =
+            (bundle.id, bundle.late, main_file.map(|name| name.display().to_string()));
+        Self { student: Student { name, id, late, language, main_file, digest }, content }
     }
 }
 

@@ -34,11 +34,17 @@ pub struct Filled {
     pub out_of: f64,
     /// Whether neither the file nor the user said what a full score is.
     pub is_assumed: bool,
+    /// The file's maximum, if the user gave another.
+    pub overridden: Option<f64>,
     pub grades: usize,
     /// Submissions that have no row, or more than one.
     pub without_row: Vec<String>,
     /// Rows that have no submission. They are left as they were.
     pub without_submission: Vec<String>,
+    /// Submissions whose cell had another number.
+    pub replaced: Vec<String>,
+    /// Submissions whose cell has a word, such as Canvas's `EX` for excused.
+    pub kept: Vec<String>,
 }
 
 impl Gradebook {
@@ -104,6 +110,7 @@ impl Gradebook {
 
         let mut filled =
             Filled { out_of, is_assumed, is_new_column: existing.is_none(), ..Filled::default() };
+        filled.overridden = stated.filter(|&stated| stated != out_of);
         filled.column.clone_from(&self.column);
         if filled.is_new_column {
             table.set(header, column, self.column.clone());
@@ -122,10 +129,17 @@ impl Gradebook {
                 continue;
             };
             is_claimed[row] = true;
-            if let Some(share) = share {
-                table.set(row, column, number(share * out_of));
-                filled.grades += 1;
+            let Some(grade) = share.map(|share| number(share * out_of)) else { continue };
+            let old = table.cell(row, column);
+            if old.contains(char::is_alphabetic) {
+                filled.kept.push(student.name.clone());
+                continue;
             }
+            if number_in(old).is_some_and(|old| number(old) != grade) {
+                filled.replaced.push(student.name.clone());
+            }
+            table.set(row, column, grade);
+            filled.grades += 1;
         }
         // Canvas has rows of settings above `Points Possible`.
         let unclaimed = body.filter(|&row| !is_claimed[row] && Some(row) > possible);
@@ -150,10 +164,11 @@ fn stated_maximum(
         None if is_beside && !body.is_empty() => table.cell(body.start, column + 1),
         None => return None,
     };
-    cell.replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|&maximum: &f64| maximum.is_finite() && maximum > 0.0)
+    number_in(cell).filter(|&maximum| maximum.is_finite() && maximum > 0.0)
+}
+
+fn number_in(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").parse().ok()
 }
 
 fn has_decimal_commas(table: &Table) -> bool {

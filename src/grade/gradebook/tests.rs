@@ -8,6 +8,7 @@ fn fill(csv: &str, column: Option<&str>, class: &[(&str, Option<f64>)]) -> (Stri
         id: name.split_once('_').map(|(_, id)| id.into()),
         late: false,
         language: String::new(),
+        main_file: None,
         digest: Hasher::default().finish(),
     };
     let students: Vec<_> = class.iter().map(student).collect();
@@ -63,6 +64,15 @@ fn names_match_in_any_one_form_and_namesakes_do_not() {
         assert_eq!(written, format!("Title\n{header},Grade\n{one},100\n{other},\n{other},\n"));
         assert_eq!(filled.without_row, ["sleeps-long"]);
     }
+}
+
+#[test]
+fn an_excuse_is_kept_and_a_changed_grade_is_listed() {
+    let class = ["excused", "same", "changed", "dash"].map(|name| (name, Some(1.0)));
+    let (written, filled) =
+        fill("Name,Grade\nexcused,EX\nsame,100.00\nchanged,7\ndash,-\n", None, &class);
+    assert_eq!(written, "Name,Grade\nexcused,EX\nsame,100\nchanged,100\ndash,100\n");
+    assert_eq!([filled.kept, filled.replaced], [["excused"], ["changed"]]);
 }
 
 #[test]

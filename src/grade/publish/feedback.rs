@@ -11,6 +11,8 @@ const MOST_MESSAGE_LINES: usize = 24;
 
 pub fn render(manifest: &Manifest, grade: &Grade, detail: &Detail) -> String {
     let mut paragraphs = vec![heading(manifest, grade)];
+    let main_file = grade.student.main_file.as_deref().map(printable);
+    paragraphs.extend(main_file.map(|name| format!("The file taken for the program is {name}.")));
     if let Some(first) = grade.first_trouble() {
         let (test, cell) = (&manifest.tests[first], &grade.cells[first]);
         let reason = printable(&cell.reason);

@@ -5,7 +5,7 @@ mod gradescope;
 mod page;
 mod tables;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -34,7 +34,8 @@ pub fn publish(sheet: &Sheet, out: &Path) -> Result<Summary> {
     page.put(Page::start(manifest).as_bytes())?;
 
     let (mut summary, mut shares) = (Summary::new(manifest), Vec::new());
-    for (student, file_name) in file_names(&manifest.students).iter().enumerate() {
+    let names = file_names(&manifest.students);
+    for (student, file_name) in names.iter().enumerate() {
         let grade = Grade::of(sheet, student);
         let detail = grade.first_trouble().map(|test| sheet.detail(student, test));
         let detail = detail.transpose()?.unwrap_or_default();
@@ -55,7 +56,30 @@ pub fn publish(sheet: &Sheet, out: &Path) -> Result<Summary> {
         summary.gradebook = Some(filled);
     }
     documents.into_iter().try_for_each(Output::finish)?;
+    summary.stale = stale(manifest, &names, out);
     Ok(summary)
+}
+
+/// Reports in `out` that this run has not written. They may be all that is left of an earlier one,
+/// so they stay.
+fn stale(manifest: &Manifest, names: &[String], out: &Path) -> Vec<String> {
+    let rules = &manifest.rules;
+    let optional = [
+        (GRADEBOOK, rules.gradebook.is_some()),
+        ("gradescope", rules.gradescope),
+        ("results.json", rules.gradescope && names.len() == 1),
+    ];
+    let unwritten =
+        optional.into_iter().filter(|(name, is_written)| !is_written && out.join(name).exists());
+    let written: HashSet<_> = names.iter().map(|name| format!("{name}.txt")).collect();
+    let feedback = fs::read_dir(out.join("feedback")).into_iter().flatten().flatten();
+    let feedback = feedback.map(|entry| entry.file_name().display().to_string());
+    let mut others: Vec<_> = feedback
+        .filter(|name| !written.contains(name))
+        .map(|name| format!("feedback/{name}"))
+        .collect();
+    others.sort();
+    unwritten.map(|(name, _)| name.to_owned()).chain(others).collect()
 }
 
 fn write_own_files(

@@ -26,7 +26,7 @@ pub fn interval(ratio: Estimate) -> Option<String> {
 }
 
 pub fn label(row: &Row) -> String {
-    if row.is_reference { format!("{} (reference)", row.name) } else { row.name.clone() }
+    if row.is_reference { format!("{} (ref)", row.name) } else { row.name.clone() }
 }
 
 pub fn heading(report: &Report) -> String {

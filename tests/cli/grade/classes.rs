@@ -101,6 +101,31 @@ fn a_folder_is_a_class_unless_it_holds_one_program() {
 }
 
 #[test]
+fn projects_are_built_as_their_students_build_them() {
+    let folder = classroom();
+    folder.write("class/headers/src/a.c", format!("#include \"a.h\"\n{}", c_program("")));
+    folder.write("class/headers/include/a.h", "").write("class/headers/test.c", "int main() {}");
+    folder.write("class/includes/a.c", format!("#include \"b.c\"\n{}", c_program("b()")));
+    folder.write("class/includes/b.c", "void b(void) {}");
+    folder.write("class/latin.py", b"# Jos\xE9\nprint('Maze #1\\nE\\n')");
+    folder.write("class/windows", RIGHT.replace('\n', "\r\n")).write("class/nomain.c", "int x;");
+    grade(&folder, "class").exits(0);
+    let expected = ["headers AC", "includes AC", "latin AC", "nomain CE", "windows AC"];
+    assert_eq!(verdicts(&folder), expected);
+    assert!(grade_of(&folder, "nomain")["reason"].contains("undefined reference to `main'"));
+    assert!(folder.read("out/feedback/headers.txt").contains("program is src/a.c."));
+}
+
+#[test]
+fn one_submission_can_be_insisted_on_and_old_reports_are_named() {
+    let folder = classroom();
+    folder.write("mine/main.c", c_program("")).write("mine/old.c", c_program("abort()"));
+    grade(&folder, "mine --single --gradescope").exits(0);
+    assert!(folder.read("out/results.json").contains("score") && verdicts(&folder) == ["mine AC"]);
+    grade(&folder, "mine").says("not up to date: gradescope; results.json; feedback/mine.txt");
+}
+
+#[test]
 fn a_kattis_package_is_read_in_order_and_outputs_follow_its_groups() {
     let folder = classroom();
     folder.write("tests/problem.yaml", "").write("tests/data/invalid_input/x.in", "0");

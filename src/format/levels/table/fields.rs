@@ -81,6 +81,9 @@ impl FieldNames {
             let is_needed = rank < 2 || is_named;
             let mut candidates = self.candidates(role, fields);
             candidates.retain(|&index| !assigned.contains(&Some(index)));
+            if let (Role::Answer, false, &[index]) = (role, is_named, &candidates[..]) {
+                candidates.extend(rivals(index, fields));
+            }
             assigned[role as usize] = match candidates[..] {
                 [index] => Some(index),
                 _ if !is_needed => None,
@@ -103,6 +106,24 @@ impl FieldNames {
         }
         Ok(assigned)
     }
+}
+
+/// Where `answer` or `solution` may be a dataset's key, the fields that may then be the model's.
+fn rivals(of: usize, fields: &[String]) -> impl Iterator<Item = usize> {
+    const OF_A_MODEL: &str =
+        "answer completion generation output pred prediction reply resps response solution text";
+    const OF_A_KEY: &str = "correct expected gold optimal reference true";
+    let may_be_key = ["answer", "solution"].iter().any(|name| is_alike(name, &fields[of]));
+    let is_in = |list: &str, word: &str| list.split(' ').any(|known| is_alike(known, word));
+    (0..fields.len()).filter(move |&index| {
+        let mut words = fields[index].split(['_', '-', ' ', '.']);
+        may_be_key
+            && index != of
+            && !words.clone().any(|word| is_in(OF_A_KEY, word))
+            && words.next_back().is_some_and(|word| {
+                is_in(OF_A_MODEL, word) || is_in(OF_A_MODEL, word.trim_end_matches('s'))
+            })
+    })
 }
 
 /// Equal but for letter case and how words are joined: `Level ID` is `level_id`.

@@ -1,10 +1,11 @@
-//! JSON Lines. Only the wanted fields are unescaped; `a.b` names a field inside another.
+//! JSON Lines. Only the wanted fields are unescaped; `a.b` names a field inside another, and
+//! `a.0` the first item of a list.
 
 use std::borrow::Cow;
 use std::fmt;
 
 use serde::Deserializer as _;
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map};
 
@@ -12,8 +13,8 @@ use super::{FieldNames, Layout, Record, Role, Syntax, Value, title_lines};
 use crate::format::levels::to_text;
 use crate::text;
 
-/// How deep fields, and lists within a field, are followed.
-const MOST_DEPTH: usize = 4;
+/// How deep fields are followed.
+const MOST_DEPTH: usize = 8;
 
 /// The wanted keys of one object.
 #[derive(Default)]
@@ -39,8 +40,8 @@ impl Json {
         let mut first_fault = None;
         let first = title_lines(text).next().map_or(0, |(_, line)| line.len());
         for (_, line) in title_lines(&text[..text.len().min(first.max(crate::format::HEAD / 2))]) {
-            match serde_json::from_str(&to_text(text::skip_blanks(line))) {
-                Ok(object) => list_paths(&object, &mut Vec::new(), &mut paths),
+            match serde_json::from_str::<Map<_, _>>(&standard_text(text::skip_blanks(line))) {
+                Ok(object) => list_paths(&object.into(), wanted, &mut Vec::new(), &mut paths),
                 Err(fault) => first_fault = first_fault.or(Some(describe(&fault))),
             }
         }
@@ -95,7 +96,7 @@ impl Json {
         }
         // Plain spaces stay, so that a message's column is right.
         let record = if record.starts_with(b" ") { record } else { text::skip_blanks(record) };
-        self.parse(match to_text(record) {
+        self.parse(match standard_text(record) {
             Cow::Borrowed(record) => record,
             Cow::Owned(record) => {
                 *spare = record;
@@ -137,7 +138,7 @@ impl Json {
         let mut parser = Deserializer::from_str(
             record.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1A'),
         );
-        let parsed = Picker(self, &mut fields).deserialize(&mut parser).and_then(|()| parser.end());
+        let parsed = parser.deserialize_map(Picker(self, &mut fields)).and_then(|()| parser.end());
         parsed.map_err(|fault| format!("broken JSON: {}", describe(&fault)))?;
         Ok(fields)
     }
@@ -160,17 +161,53 @@ fn scalar_length(bytes: &[u8]) -> Option<usize> {
     }
 }
 
+/// The text with `null` for each `NaN` and `Infinity`, which Python writes and JSON lacks.
+fn standard_text(record: &[u8]) -> Cow<'_, str> {
+    let text = to_text(record);
+    if !text.contains("NaN") && !text.contains("Infinity") {
+        return text;
+    }
+    let (mut standard, mut rest) = (String::new(), &*text);
+    while !rest.is_empty() {
+        let (bare, quoted) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
+        let words = ["NaN", "-Infinity", "Infinity"];
+        standard += &words.iter().fold(bare.to_owned(), |bare, word| bare.replace(word, "null"));
+        let string;
+        (string, rest) = quoted.split_at(scalar_length(quoted.as_bytes()).unwrap_or(quoted.len()));
+        standard += string;
+    }
+    standard.into()
+}
+
+/// Of a list's items, only a first object is listed, and those that the user has named.
 fn list_paths(
-    object: &Map<String, serde_json::Value>,
+    value: &serde_json::Value,
+    wanted: &FieldNames,
     path: &mut Vec<String>,
     paths: &mut Vec<Vec<String>>,
 ) {
-    for (key, value) in object {
-        path.push(key.clone());
-        match value.as_object() {
-            Some(inner) if path.len() < MOST_DEPTH => list_paths(inner, path, paths),
-            _ => paths.push(path.clone()),
+    let is_shallow = path.len() < MOST_DEPTH;
+    let mut inner: Vec<_> = match value.as_object() {
+        Some(object) if is_shallow => {
+            object.iter().map(|(key, item)| (key.clone(), item)).collect()
         }
+        _ => {
+            paths.push(path.clone());
+            Vec::new()
+        }
+    };
+    if let Some(items) = value.as_array().filter(|_| is_shallow) {
+        let prefix = path.join(".") + ".";
+        let named = wanted.0.iter().flatten().filter_map(|name| name.strip_prefix(&prefix));
+        let named = named.filter_map(|rest| rest.split('.').next()?.parse().ok());
+        let indices = named.chain(items.first().filter(|first| first.is_object()).map(|_| 0));
+        inner.extend(
+            indices.filter_map(|index: usize| Some((index.to_string(), items.get(index)?))),
+        );
+    }
+    for (key, item) in inner {
+        path.push(key);
+        list_paths(item, wanted, path, paths);
         path.pop();
     }
 }
@@ -181,48 +218,6 @@ fn describe(fault: &serde_json::Error) -> String {
     text::abbreviate(message.as_bytes(), 100)
 }
 
-/// A value's text. Lists of strings are joined; numbers, and lists of them, read as written.
-#[inline]
-pub fn text<'a>(raw: &'a [u8], joint: &[u8]) -> Option<Cow<'a, [u8]>> {
-    (raw != b"null").then(|| flatten(raw, joint, MOST_DEPTH))
-}
-
-fn flatten<'a>(raw: &'a [u8], joint: &[u8], depth: usize) -> Cow<'a, [u8]> {
-    let flat = match raw {
-        [b'"', inner @ .., b'"'] if memchr::memchr(b'\\', inner).is_none() => return inner.into(),
-        // As bytes, since a model's output may end in half of a surrogate pair.
-        [b'"', ..] => Deserializer::from_slice(raw).deserialize_bytes(Bytes).ok(),
-        [b'[', ..]
-            if depth > 0 && !matches!(raw[1..].trim_ascii_start(), [b'0'..=b'9' | b'-', ..]) =>
-        {
-            let items = serde_json::from_slice::<Vec<&RawValue>>(raw).ok();
-            items.map(|items| {
-                items
-                    .iter()
-                    .map(|item| flatten(item.get().as_bytes(), b"", depth - 1))
-                    .collect::<Vec<_>>()
-                    .join(joint)
-            })
-        }
-        _ => None,
-    };
-    flat.map_or(raw.into(), Cow::Owned)
-}
-
-struct Bytes;
-
-impl Visitor<'_> for Bytes {
-    type Value = Vec<u8>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a string")
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Vec<u8>, E> {
-        Ok(bytes.to_vec())
-    }
-}
-
 /// Fills a record from an object, and skips what is not wanted.
 struct Picker<'j, 'r, 'a>(&'j Json, &'r mut Record<'a>);
 
@@ -230,7 +225,7 @@ impl<'a> DeserializeSeed<'a> for Picker<'_, '_, 'a> {
     type Value = ();
 
     fn deserialize<D: de::Deserializer<'a>>(self, parser: D) -> Result<(), D::Error> {
-        parser.deserialize_map(self)
+        parser.deserialize_any(self)
     }
 }
 
@@ -239,6 +234,23 @@ impl<'a> Visitor<'a> for Picker<'_, '_, 'a> {
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("an object")
+    }
+
+    fn visit_seq<S: SeqAccess<'a>>(self, mut list: S) -> Result<(), S::Error> {
+        for index in 0usize.. {
+            let wanted = self.0.0.iter().find(|(key, _)| key.parse() == Ok(index));
+            let item = match wanted {
+                Some((_, Wanted::Field(role))) => list.next_element::<&RawValue>()?.map(|raw| {
+                    self.1[*role as usize] = Some(Value::Json(raw.get().as_bytes()));
+                }),
+                Some((_, Wanted::Inside(json))) => list.next_element_seed(Picker(json, self.1))?,
+                None => list.next_element::<IgnoredAny>()?.map(drop),
+            };
+            if item.is_none() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn visit_map<M: MapAccess<'a>>(self, mut object: M) -> Result<(), M::Error> {

@@ -6,6 +6,7 @@
 mod delimited;
 mod fields;
 mod json;
+mod json_value;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -52,8 +53,14 @@ impl<'a> Value<'a> {
         match self {
             Self::Plain(bytes) => Some(bytes.into()),
             Self::Quoted(bytes) => Some(delimited::unquote(bytes)),
-            Self::Json(text) => json::text(text, joint),
+            Self::Json(text) => json_value::text(text, joint),
         }
+    }
+
+    /// What the value holds, if that cannot be one answer: several samples, or a chat's message.
+    #[inline]
+    pub fn other_than_an_answer(self) -> Option<&'static str> {
+        if let Self::Json(raw) = self { json_value::other_than_an_answer(raw) } else { None }
     }
 
     /// The text of an id or a file's name, without the spaces around it.

@@ -85,6 +85,43 @@ fn a_field_is_named_or_plain_but_never_guessed() {
 }
 
 #[test]
+fn a_datasets_key_is_not_scored_for_the_models_answer() {
+    for rival in ["model_answer", "Model Output", "predictions", "generated_text"] {
+        assert!(refusal(&format!("id,answer,{rival}\n")).contains("choose with --answer-field"));
+    }
+    assert_eq!(rows("id,answer,gold_answer,output_tokens\n1,r,l,9\n"), ["2 1=r"]);
+    assert_eq!(rows("id,response,expected_output\n1,r,l\n"), ["2 1=r"]);
+}
+
+#[test]
+fn pythons_numbers_read_as_null() {
+    let text = "{\"id\":\"NaN\",\"answer\":NaN}\n{\"p\":-Infinity,\"id\":2,\"answer\":\"r\"}";
+    assert_eq!(rows(text), ["1 NaN=?", "2 2=r"]);
+}
+
+#[test]
+fn an_item_of_a_list_can_be_named() {
+    let record = r#"{"id":1,"resps":["ll","rr"],"choices":[{"message":{"content":"uu"}}]}"#;
+    for (name, row) in [("resps.1", "1 1=rr"), ("choices.0.message.content", "1 1=uu")] {
+        let wanted = FieldNames([Some(name.into()), None, None, None]);
+        assert_eq!(rows_of(Input::from_bytes("t", record).unwrap(), &wanted).unwrap(), [row]);
+    }
+    assert!(refusal(record).contains("`choices.0.message.content`"));
+}
+
+#[test]
+fn samples_and_messages_are_not_taken_for_one_answer() {
+    let is_one = |raw: &str| Value::Json(raw.as_bytes()).other_than_an_answer().is_none();
+    assert!(
+        [r#""rr""#, r#"["r", "u"]"#, r#"[["rru"]]"#, "[4, 1]", "[]", "null"]
+            .into_iter()
+            .all(is_one)
+    );
+    let others = [r#"["rr", "u"]"#, r#"[["uL", "dlU"]]"#, r#"[{"content": "r"}]"#, "[[4], [1]]"];
+    assert!(!others.into_iter().any(is_one));
+}
+
+#[test]
 fn the_scanner_reads_what_the_csv_crate_writes_whatever_the_windows() {
     let mut dice = Dice::new(9);
     let mut writer = csv::Writer::from_writer(Vec::new());

@@ -1,0 +1,39 @@
+//! Ends the command with a message, and no litter, when the system has no more memory for it.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+
+#[global_allocator]
+static ALLOCATOR: OrElseEnd = OrElseEnd;
+
+struct OrElseEnd;
+
+#[inline]
+fn or_else_end(memory: *mut u8) -> *mut u8 {
+    if memory.is_null() {
+        super::signals::end_in_trouble(b"error: out of memory; try a smaller -j or --budget\n");
+    }
+    memory
+}
+
+// SAFETY: every call goes to `System` with the caller's arguments, and none unwinds.
+unsafe impl GlobalAlloc for OrElseEnd {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
+        or_else_end(unsafe { System.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
+        or_else_end(unsafe { System.alloc_zeroed(layout) })
+    }
+
+    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: as above.
+        or_else_end(unsafe { System.realloc(memory, layout, size) })
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: as above.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
