@@ -327,3 +327,32 @@ fn grade_makes_a_test_of_each_level() {
     );
     assert_eq!(verdicts("--tests tests/set.xsb --optimal")[2], "set/two-ways WA");
 }
+
+const EAST_AND_WEST: &str = "; east\n#####\n#@$.#\n#####\n\n; west\n######\n#.$ @#\n######\n";
+
+#[test]
+fn a_list_of_samples_is_an_error_and_naming_a_measure_adds_the_optimum() {
+    let folder = Folder::new();
+    let answers =
+        "{\"id\":\"west\",\"answer\":[\"lL\",\"ll\"]}\n{\"id\":\"west\",\"answer\":\"lL\"}";
+    folder.write("in", EAST_AND_WEST).write("answers", answers);
+    let ran = folder.sokojudge("run in --answers answers --optimize moves").exits(1);
+    assert!(ran.says("`answer` holds a list").stdout.contains("fewest moves 2, matched"));
+}
+
+#[test]
+fn an_id_that_is_used_twice_is_a_violation() {
+    let folder = Folder::new();
+    folder.feed("validate", EAST_AND_WEST).exits(0);
+    let ran = folder.feed("validate", EAST_AND_WEST.replace("west", "east"));
+    ran.exits(3).says("has the id of the level at line 2");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_collection_is_a_test_for_each_level_whatever_its_extension() {
+    let folder = Folder::new();
+    folder.write("tests/a.in", EAST_AND_WEST).write("east", "#!/bin/sh\necho R");
+    let ran = folder.sokojudge("grade --tests tests --out out east").exits(0);
+    assert!(ran.stdout.starts_with("east  1/2  WA   a/west"), "{ran:?}");
+}

@@ -68,7 +68,7 @@ fn scripts_are_drawn_up_to_the_key_that_settles_them() {
 #[test]
 fn a_large_board_is_cropped_round_the_end_of_the_trail() {
     let ran = Folder::new().feed("show -", format!("1 300\nSB{:.>298}\n", "T")).exits(0);
-    assert!(ran.stdout.contains("showing rows 1-1, columns 253-300") && ran.stdout.contains("To│"));
+    assert!(ran.stdout.contains("showing rows 1-1, columns 262-300") && ran.stdout.contains("To│"));
 }
 
 #[test]
