@@ -2,7 +2,7 @@
 //! N, S, W, E, then walks first in the order n, s, w, e.
 //!
 //! The pushes are settled first, as layers of a breadth-first search that measures no walk. Walks
-//! are then measured only along the routes with the fewest pushes, by [`route`].
+//! are then measured only along the routes with the fewest pushes, in `route`.
 
 mod bit_rows;
 mod exact;
