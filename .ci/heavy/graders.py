@@ -84,7 +84,7 @@ def against_reasoning_gym(scratch: Path) -> None:
         print(f"sokojudge -j {jobs}: {1e6 / min(times):,.0f} answers/s, {baseline / min(times):.0f}x")
 
 
-def gym_room(env: Any) -> tuple[str, Any, Any]:
+def gym_room(env: SokobanEnv) -> tuple[str, Any, Any]:
     """A new room in XSB, and the state to put it back to."""
     with contextlib.redirect_stdout(io.StringIO()):
         env.reset()
@@ -96,7 +96,7 @@ def gym_room(env: Any) -> tuple[str, Any, Any]:
     return "\n".join(rows), env.room_state.copy(), env.player_position.copy()
 
 
-def gym_episode(env: Any, actions: list[int]) -> tuple[bool, int, int, int]:
+def gym_episode(env: SokobanEnv, actions: list[int]) -> tuple[bool, int, int, int]:
     """Whether the actions win, and their steps, moves and pushes."""
     moves = pushes = 0
     for action in actions:
