@@ -38,8 +38,6 @@ pub fn audit(
 struct Auditor {
     /// The first level of each shape, as a message names it.
     shapes: HashMap<[u8; 32], (Box<str>, u64)>,
-    /// The line of the first level with each id.
-    ids: HashMap<Box<str>, u64>,
     scorer: Scorer,
 }
 
@@ -54,12 +52,6 @@ impl Auditor {
             |line, cause: &str| report(Diagnostic::new(line, b"", 0, format!("level {id}{cause}")));
         if level.starts_solved() {
             report(entry.line, " is solved from the start");
-        }
-        let first = *self.ids.entry(entry.id.as_str().into()).or_insert(entry.line);
-        if first != entry.line {
-            let cause =
-                format!(" has the id of the level at line {first}, so no answer can name it");
-            report(entry.line, &cause);
         }
         match self.shapes.entry(digest_of_shape(level)) {
             Slot::Vacant(slot) => drop(slot.insert((id.as_str().into(), entry.line))),

@@ -341,14 +341,6 @@ fn a_list_of_samples_is_an_error_and_naming_a_measure_adds_the_optimum() {
 }
 
 #[test]
-fn an_id_that_is_used_twice_is_a_violation() {
-    let folder = Folder::new();
-    folder.feed("validate", EAST_AND_WEST).exits(0);
-    let ran = folder.feed("validate", EAST_AND_WEST.replace("west", "east"));
-    ran.exits(3).says("has the id of the level at line 2");
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn a_collection_is_a_test_for_each_level_whatever_its_extension() {
     let folder = Folder::new();
