@@ -109,7 +109,8 @@ fn check_path(board: &Board, answer: &[u8]) -> Result<(), Fault> {
             |cell| if board.grid().contains(cell) { "into a wall" } else { "off the board" };
         let what = match board.step(&mut state, direction) {
             Step::Walked if !is_push => continue,
-            Step::Pushed if is_push => continue,
+            Step::Pushed if is_push && ahead != board.target() => continue,
+            Step::Pushed if is_push => "pushes the box off the target".to_owned(),
             Step::Walked => {
                 "is written as a push, but the box is not there; walks are lower case".to_owned()
             }

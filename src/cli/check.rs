@@ -26,7 +26,6 @@ const USAGE: &str = "\
 sokojudge check [OPTIONS] INPUT OUTPUT [ANSWER [REPORT]]
        sokojudge check --protocol kattis [OPTIONS] INPUT ANSWER FEEDBACK_DIR [FLAG]... < OUTPUT";
 
-/// Judge a program's output, accepting every best answer
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP, override_usage = USAGE)]
 pub struct Args {

@@ -17,7 +17,6 @@ Examples:
   sokojudge gen scripts --size 5..12 --keys 10..50 --winning 0.3
   sokojudge gen suite --problem poj --out tests";
 
-/// Generate mazes, scripts or a whole test set from a seed
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {

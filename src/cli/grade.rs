@@ -22,7 +22,6 @@ Examples:
   sokojudge grade --tests data/class/tests --out graded data/class/submissions
   sokojudge grade --tests tests --out graded submissions.zip --gradebook export.csv --column 'Lab 1'";
 
-/// Compile, confine, run and check a class's submissions, and write their grades
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {

@@ -10,7 +10,6 @@ use sokojudge::output::{Output, write_file};
 
 use super::Cli;
 
-/// Print a shell's completions
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -21,7 +20,6 @@ pub struct CompletionArgs {
     shell: clap_complete::Shell,
 }
 
-/// Print the man page, or write one for each command
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

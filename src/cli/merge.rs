@@ -16,7 +16,6 @@ Examples:
   sokojudge merge shards/*.shard -o results.csv
   sokojudge merge graded/shard-*.jsonl -o graded";
 
-/// Join shards into exactly what one machine would have written
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {

@@ -42,21 +42,34 @@ struct Cli {
     command: Command,
 }
 
+// Building the flags of every command would take a good part of a small run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Replay scripts, solve mazes and levels, or score answers, on every core, in input order
     Run(run::Args),
+    /// Judge a program's output, accepting every best answer
     Check(check::Args),
+    /// Draw a case with its path or script, and mark the first bad step
     Show(show::Args),
+    /// Hold inputs to the statement's exact syntax and limits, or tidy them
     Validate(validate::Args),
+    /// Generate mazes, scripts or a whole test set from a seed
     Gen(generate::Args),
+    /// Compile, confine, run and check a class's submissions, and write their grades
     #[cfg(target_os = "linux")]
     Grade(grade::Args),
+    /// Run a program on generated inputs until it fails, and shrink that input
     #[cfg(target_os = "linux")]
     Stress(stress::Args),
+    /// Check programs, then compare their speed in shuffled rounds, with 99% intervals
     #[cfg(target_os = "linux")]
     Time(time::Args),
+    /// Join shards into exactly what one machine would have written
     Merge(merge::Args),
+    /// Print a shell's completions
     Completions(manual::CompletionArgs),
+    /// Print the man page, or write one for each command
     Man(manual::ManArgs),
 }
 
@@ -111,7 +124,10 @@ mod tests {
     #[test]
     fn every_command_has_examples_that_parse() {
         Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands() {
+        let mut top = Cli::command().disable_help_subcommand(true);
+        top.build();
+        for command in top.get_subcommands() {
+            assert!(command.get_about().is_some());
             let (name, help) = (command.get_name(), command.get_after_help().unwrap().to_string());
             let (_, examples) = help.split_once("Examples:\n").unwrap();
             for example in examples.lines() {

@@ -22,7 +22,6 @@ Examples:
   sokojudge run data/levels.xsb --optimize moves --to csv
   sokojudge run data/levels.xsb --answers data/answers.csv --rules reasoning-gym --optimal";
 
-/// Replay scripts, solve mazes and levels, or score answers, on every core, in input order
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {

@@ -20,7 +20,6 @@ Examples:
   sokojudge show data/mazes.in --case 2
   sokojudge show data/mazes.in --answer data/mazes.wrong.out -o wrong.svg";
 
-/// Draw a case with its path or script, and mark the first bad step
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {

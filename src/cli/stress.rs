@@ -31,7 +31,6 @@ Examples:
 /// A short search still gets its finding shrunk.
 const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(10);
 
-/// Run a program on generated inputs until it fails, and shrink that input
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {

@@ -32,7 +32,6 @@ Examples:
 /// A slow program is here to be measured, not refused.
 const USUAL_TIME_LIMIT: Duration = Duration::from_secs(10);
 
-/// Check programs, then compare their speed in shuffled rounds, with 99% intervals
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 #[command(mut_arg("time_limit", |flag| flag.help("CPU seconds for one run [default: 10]")))]

@@ -22,7 +22,6 @@ Examples:
   sokojudge validate --fix tests/*.in
   sokojudge validate --format poj --protocol kattis < data/mazes.in";
 
-/// Hold inputs to the statement's exact syntax and limits, or tidy them
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {

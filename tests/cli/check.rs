@@ -45,8 +45,8 @@ fn each_mistake_is_named_in_words_a_student_can_act_on() {
             "off-target,",
             "the box is left at row 1, column 3, off the target at row 1, column 4",
         ),
-        ("SBT.", "EE", "off-target,", "left at row 1, column 4"),
-        ("SBT../.....", "EEseenW", "extra-pushes,", "3 pushes where 1 does"),
+        ("SBT.", "EE", "illegal-step,2", "pushes the box off the target"),
+        ("S..../.B.T./...../.....", "eSwsEEseN", "extra-pushes,", "4 pushes where 2 do"),
         ("SB.T", "EweE", "extra-moves,", "2 moves too many: 4 where 2 do"),
         ("SB.T", "EEw", "extra-moves,", "1 move too many"),
         (
