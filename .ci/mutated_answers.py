@@ -22,6 +22,8 @@ ORACLE_WORDS = {
 BACK = dict(zip("nsew", "snwe", strict=True))
 # After a last push east: one push too far, round the box, and back.
 OVERSHOOTS = {"E": "EseenW", "W": "WnwwsE", "N": "NennwS", "S": "SwsseN"}
+# From there, round the box again to where the overshoot began.
+RETURNS = {"E": "swwn", "W": "nees", "N": "wsse", "S": "ennw"}
 
 
 def mutate(rng: random.Random, answer: str) -> str:
@@ -39,6 +41,7 @@ def mutate(rng: random.Random, answer: str) -> str:
             head + tail or "n",
             head + tail[:1] + letter + tail[1:],
             head + walk + BACK[walk] + letter + tail,
+            head + OVERSHOOTS.get(letter, "") + RETURNS.get(letter, "") + letter + tail,
             answer + walk,
             answer + OVERSHOOTS[answer[-1]],
         ]

@@ -36,7 +36,7 @@ pub struct Verbosity {
     pub quiet: bool,
 }
 
-/// What decides the verdict on an answer.
+// What decides the verdict on an answer. As a doc comment it would become each command's summary.
 #[derive(clap::Args, Clone)]
 #[group(skip)]
 pub struct Judging {

@@ -127,7 +127,9 @@ mod tests {
         let mut top = Cli::command().disable_help_subcommand(true);
         top.build();
         for command in top.get_subcommands() {
-            assert!(command.get_about().is_some());
+            let unbuilt = Cli::command();
+            let summary = unbuilt.find_subcommand(command.get_name()).unwrap().get_about();
+            assert!(summary.is_some() && command.get_about() == summary, "{command}");
             let (name, help) = (command.get_name(), command.get_after_help().unwrap().to_string());
             let (_, examples) = help.split_once("Examples:\n").unwrap();
             for example in examples.lines() {
