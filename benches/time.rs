@@ -1,7 +1,7 @@
 //! How often `time` is fooled, and how often it finds a real difference:
 //! `cargo bench --bench time [-- SECONDS]`, where `SECONDS` is each trial's `--for`.
 //!
-//! Each trial runs the real binary, confined, on a program of a few milliseconds.
+//! Each trial runs the real binary, confined, on a program of about ten milliseconds.
 
 #[cfg(not(target_os = "linux"))]
 fn main() {}
@@ -22,7 +22,7 @@ mod linux {
     use serde_json::Value;
 
     const TRIALS: usize = 100;
-    const STEPS: u64 = 1_500_000;
+    const STEPS: u64 = 6_000_000;
 
     /// The start-up does not grow with `STEPS`, so 15% more of them is a little under 15% in all.
     const PROGRAM: &str = r#"#include <stdio.h>
@@ -38,7 +38,7 @@ mod linux {
 
     pub fn main() -> ExitCode {
         let seconds = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
-        let seconds = seconds.as_deref().unwrap_or("0.5");
+        let seconds = seconds.as_deref().unwrap_or("2");
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
         fs::write(folder.join("maze.in"), "1 3\nSBT\n0 0\n").unwrap();
