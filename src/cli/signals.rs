@@ -31,6 +31,7 @@ mod unix {
 
     /// From now on a first signal only sets [`interrupt::requested`], so that the command can clean
     /// up and return. A second one still ends the process at once.
+    #[cfg(target_os = "linux")]
     pub fn defer() {
         IS_DEFERRED.store(true, SeqCst);
     }
