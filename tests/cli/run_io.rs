@@ -91,10 +91,9 @@ fn ctrl_c_leaves_the_old_output_and_no_litter() {
     let mut stdin = child.stdin.take().unwrap();
     stdin.write_all(MAZES.repeat(50_000).as_bytes()).unwrap();
     assert_eq!(folder.list().len(), 2);
-    // A shell starts background jobs with SIGINT ignored, and SIGTERM takes the same path.
-    folder.shell(&format!("kill -INT {0}; kill -TERM {0}", child.id()));
+    folder.shell(&format!("kill -INT {}", child.id()));
     let output = child.wait_with_output().unwrap();
-    assert!(matches!(output.status.signal(), Some(2 | 15)));
+    assert_eq!(output.status.signal(), Some(libc::SIGINT));
     Ran::from(output).says("interrupted");
     assert_eq!((folder.list(), folder.read("out")), (vec!["out".to_owned()], "old".to_owned()));
 }

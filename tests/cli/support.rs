@@ -112,6 +112,15 @@ impl Folder {
 
     fn settle(&self, command: &mut std::process::Command) {
         command.current_dir(self.0.path());
+        // Tests that run as a background job would hand on an ignored Ctrl-C.
+        #[cfg(unix)]
+        // SAFETY: `signal` is async-signal-safe.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(command, || {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         for name in ["CLICOLOR_FORCE", "NO_COLOR", "SLURM_CPUS_PER_TASK"] {
             command.env_remove(name);
         }
