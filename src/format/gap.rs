@@ -1,10 +1,9 @@
 //! What lies between two cases: titles to pass over, or the remains of a case with no usable header.
 
-use super::scan::{Cursor, Line, Scan, Scanner, leading_number};
+use super::scan::{Cursor, Line, Scan, Scanner};
 use super::{Problem, levels, poj, script_text};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::text;
 
 #[derive(Default)]
 pub struct Gap {
@@ -39,7 +38,7 @@ impl DataSigns {
     /// The problem whose data the lines so far, with this one, must be.
     pub fn add(&mut self, line: Line) -> Option<Problem> {
         // A header that has lost its line end runs into its rows.
-        let rows = after_numbers(line, 2).unwrap_or(line);
+        let rows = line.leading_numbers::<2>().map_or(line, |(_, rest)| rest);
         // Quotes, commas and slips of the finger leave a row a row.
         let is_prose = |(_, byte): (usize, u8)| {
             poj::ALPHABET.tile(byte).is_none() && !byte.is_ascii_punctuation()
@@ -50,18 +49,12 @@ impl DataSigns {
         if self.maze_pieces.count_ones() >= 2 {
             return Some(Problem::Poj);
         }
-        let is_whole_case = after_numbers(line, 3).is_some_and(|rest| {
+        let is_whole_case = line.leading_numbers::<3>().is_some_and(|(_, rest)| {
             let mut letters = rest.marks().filter(|(_, byte)| !byte.is_ascii_digit()).peekable();
-            letters.peek().is_some() && letters.all(|(_, byte)| script_text::only_keys(&[byte]))
+            letters.peek().is_some() && letters.all(|(_, byte)| script_text::is_key(byte))
         });
         (is_whole_case || script_text::is_script(line)).then_some(Problem::Hiho)
     }
-}
-
-/// What follows the first `count` numbers of a line.
-fn after_numbers(line: Line<'_>, count: usize) -> Option<Line<'_>> {
-    let skip = |rest, _| Some(leading_number(text::skip_blanks(rest))?.1);
-    Some(Line { text: (0..count).try_fold(line.text, skip)?, ..line })
 }
 
 /// What a line is, if it is neither a title nor one-box data.
@@ -126,7 +119,8 @@ impl Search {
         let data = self.data.add(line);
         let census = self.problem.alphabet().census(line);
         let is_under_header = matches!(self.suspect, Some((_, true))) && census.resembles_row();
-        let is_own_header = data.is_some() && after_numbers(line, 2).is_some() && !census.is_row();
+        let is_own_header =
+            data.is_some() && line.leading_numbers::<2>().is_some() && !census.is_row();
         let is_data = census.is_row() || data.is_some() || is_under_header;
         if self.suspect.is_none() || is_own_header || !is_data {
             let cause =

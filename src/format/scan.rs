@@ -35,11 +35,16 @@ impl<'a> Line<'a> {
 
     /// The numbers, if the line holds exactly `N` and nothing else.
     pub fn numbers<const N: usize>(self) -> Option<[u64; N]> {
+        self.leading_numbers().filter(|(_, rest)| rest.is_blank()).map(|(numbers, _)| numbers)
+    }
+
+    /// The `N` numbers that the line starts with, and the rest of it.
+    pub fn leading_numbers<const N: usize>(self) -> Option<([u64; N], Self)> {
         let (mut numbers, mut rest) = ([0; N], self.text);
         for number in &mut numbers {
             (*number, rest) = leading_number(text::skip_blanks(rest))?;
         }
-        text::skip_blanks(rest).is_empty().then_some(numbers)
+        Some((numbers, Self { text: rest, ..self }))
     }
 
     pub fn fault(self, offset: usize, cause: impl Into<String>) -> Diagnostic {

@@ -131,7 +131,7 @@ impl Keys {
 }
 
 #[inline]
-fn is_key(character: u8) -> bool {
+pub fn is_key(character: u8) -> bool {
     const IS_KEY: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0);
         while byte < 256 {

@@ -1,6 +1,6 @@
 //! Which of several files is the program. Where that would be a guess, a person has to choose.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
@@ -23,7 +23,7 @@ pub fn main_and_modules(
     if let [only] = &own[..] {
         return Ok((only.clone(), Vec::new()));
     }
-    let (mut imported, mut entries) = (HashSet::new(), Vec::new());
+    let (mut imported, mut entries) = (HashSet::new(), BTreeSet::new());
     for file in &own {
         imported.extend(imports(file)?);
         entries.extend(is_entry(file, languages)?.then(|| file.clone()));

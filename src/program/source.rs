@@ -54,7 +54,8 @@ impl<'a> Source<'a> {
         }
 
         let (main, modules) = choice::main_and_modules(&sources, languages)?;
-        others.extend(sources.into_iter().filter(|file| *file != main && !modules.contains(file)));
+        let chosen: BTreeSet<_> = modules.iter().chain([&main]).collect();
+        others.extend(sources.into_iter().filter(|file| !chosen.contains(file)));
         let language = languages.of(&main.name);
         Ok(Self { language, main, modules, others })
     }

@@ -31,14 +31,16 @@ impl<'a> Upload<'a> {
     fn canvas(name: &'a str) -> Option<Self> {
         name.match_indices('_').find_map(|(at, _)| {
             let (id, rest) = name[at + 1..].split_once('_')?;
-            // What was typed in, or linked to, has no attachment's number.
-            let entry = ["text.html", "link.html"].contains(&rest).then_some(("000", rest));
-            let (attachment, file) = entry.or(rest.split_once('_'))?;
+            let file = match rest.split_once('_') {
+                // A date, as in `solver_2026_10_final.cpp`, has a shorter second number.
+                Some((attachment, file)) if is_number(attachment) && attachment.len() > 2 => file,
+                // What was typed in, or linked to, has no attachment's number.
+                None if ["text.html", "link.html"].contains(&rest) => rest,
+                _ => return None,
+            };
             let on_time = ["_LATE", "_late"].iter().find_map(|late| name[..at].strip_suffix(late));
             let student = on_time.unwrap_or(&name[..at]);
-            // A date, as in `solver_2026_10_final.cpp`, has a shorter second number.
-            let fits = is_number(id) && is_number(attachment) && attachment.len() > 2;
-            fits.then_some(Self { student, id, late: on_time.is_some(), file })
+            is_number(id).then_some(Self { student, id, late: on_time.is_some(), file })
         })
     }
 }

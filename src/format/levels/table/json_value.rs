@@ -14,8 +14,11 @@ const MOST_DEPTH: usize = 4;
 /// What a value holds, if that is not one answer: a text, or a list of single moves.
 pub fn other_than_an_answer(raw: &[u8]) -> Option<&'static str> {
     use serde_json::Value::{Array, Object, String};
-    if !matches!(raw, [b'[' | b'{', ..]) {
-        return None;
+    match raw {
+        // gym's lists of numbers come by the million, and need no parsing to be told from the rest.
+        [b'[', items @ ..] if memchr::memchr3(b'"', b'[', b'{', items).is_none() => return None,
+        [b'[' | b'{', ..] => {}
+        _ => return None,
     }
     let mut value = &serde_json::from_slice::<serde_json::Value>(raw).ok()?;
     while let Array(items) = value
