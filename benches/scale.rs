@@ -1,6 +1,8 @@
 //! How well `run` spreads over threads and shards. Every result is checked against one thread's.
 //!
 //! `cargo bench --bench scale -- [serial | threads | shards]... [WORKLOAD]...`
+//!
+//! With `KEEP_WORKLOADS=FOLDER` the inputs are copied there, for a profiler.
 
 #[allow(dead_code)]
 #[path = "run/measure.rs"]
@@ -38,7 +40,7 @@ const WORKLOADS: [(&str, usize); 7] = [
 ];
 const MEASURES: [&str; 3] = ["serial", "threads", "shards"];
 const SHARDS: usize = 8;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 
 fn main() {
     let words = Vec::from_iter(std::env::args().skip(1));
@@ -59,11 +61,16 @@ fn main() {
         // Otherwise the disk's work would run beside the timings.
         out.sync_all().unwrap();
         let expected = measure::output(&mut command(BINARY, "run -j 1", &file), &file);
+        if let Some(folder) = std::env::var_os("KEEP_WORKLOADS") {
+            std::fs::copy(&file, Path::new(&folder).join(kind)).unwrap();
+        }
         if wants_serial {
             let shares = Vec::from_iter((0..ROUNDS).map(|_| serial_share(&file, &expected)));
-            let [serial, writing] =
+            let [ordering, writing] =
                 [0, 1].map(|step| 100.0 * median(shares.iter().map(|share| share[step]).collect()));
-            println!("{kind}: {serial:.1}% is serial, {writing:.1}% of it to write the results");
+            println!(
+                "{kind}: the ordered step holds {ordering:.1}%, and writing the results {writing:.1}%"
+            );
         }
         if wants_threads {
             let [threads, processes] = gains(&file);
@@ -73,7 +80,7 @@ fn main() {
             );
         }
         if wants_shards {
-            let [of_run, of_rows] = dearest_shard(&file, &expected).map(|share| 100.0 * share);
+            let [of_run, of_rows] = ["judge", "csv"].map(|to| 100.0 * dearest_shard(&file, to));
             println!(
                 "{kind}: the dearest of {SHARDS} shards takes {of_run:.1}% of a run, {of_rows:.1}% of one to CSV"
             );
@@ -122,8 +129,8 @@ fn charged<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// The share of the CPU time of a run on two threads that only one of them can spend at a time, and
-/// the part of that which joins the results and writes them to a file.
+/// The shares of the CPU time of a run on two threads that only one of them can spend at a time: in
+/// the ordered step, and to join the results and write them to a file. The two may overlap.
 fn serial_share(file: &Path, expected: &[u8]) -> [f64; 2] {
     let (mut writer, path) = (Writer::new(OutputFormat::Judge), file.with_extension("out"));
     let (mut out, mut reading, mut writing) = (File::create(&path).unwrap(), 0.0, 0.0);
@@ -139,7 +146,7 @@ fn serial_share(file: &Path, expected: &[u8]) -> [f64; 2] {
     let all = seconds_of(libc::CLOCK_PROCESS_CPUTIME_ID) - start;
     assert!(std::fs::read(&path).unwrap() == expected);
     std::fs::remove_file(path).unwrap();
-    [(reading + writing) / all, writing / all]
+    [reading / all, writing / all]
 }
 
 /// What two threads gain, and what the machine allows: two virtual cores may be the halves of one.
@@ -168,26 +175,23 @@ fn cpu_seconds(words: &str, file: &Path, out: &Path) -> f64 {
     of_children().iter().sum::<f64>() - before
 }
 
-/// Against a whole run that writes judge output, and one that writes rows. A shard holds both.
-fn dearest_shard(file: &Path, expected: &[u8]) -> [f64; 2] {
+/// Its share of the CPU time of a whole run. Both have `--to format`.
+fn dearest_shard(file: &Path, format: &str) -> f64 {
     let mut runs: Vec<(String, PathBuf, Vec<f64>)> = (0..SHARDS)
         .map(|index| format!("--shard {index}/{SHARDS}"))
-        .chain(["--to judge".to_owned(), "--to csv".to_owned()])
+        .chain([String::new()])
         .zip(0..)
         .map(|(words, index)| {
-            (format!("run -j 1 {words}"), file.with_extension(format!("{index}")), vec![])
+            let out = file.with_extension(format!("{index}"));
+            (format!("run -j 1 --to {format} {words}"), out, vec![])
         })
         .collect();
     for _ in 0..ROUNDS {
         runs.iter_mut().for_each(|(words, out, times)| times.push(cpu_seconds(words, file, out)));
     }
-    let merged = |format: &str| {
-        let shards = runs[..SHARDS].iter().map(|(_, out, _)| out);
-        measure::output(Command::new(BINARY).args(["merge", "--to", format]).args(shards), file)
-    };
-    assert!(merged("judge") == expected);
-    assert!(merged("csv") == std::fs::read(&runs[SHARDS + 1].1).unwrap());
+    let mut merge = Command::new(BINARY);
+    merge.args(["merge", "--to", format]).args(runs[..SHARDS].iter().map(|(_, out, _)| out));
+    assert!(measure::output(&mut merge, file) == std::fs::read(&runs[SHARDS].1).unwrap());
     let times = Vec::from_iter(runs.into_iter().map(|(_, _, times)| median(times)));
-    let dearest = times[..SHARDS].iter().copied().fold(0.0, f64::max);
-    [dearest / times[SHARDS], dearest / times[SHARDS + 1]]
+    times[..SHARDS].iter().copied().fold(0.0, f64::max) / times[SHARDS]
 }

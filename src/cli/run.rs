@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// The form of the results [default: by the extension of -o, else judge]
+    /// The form of the results [default: by the extension of -o, else judge; a shard holds all]
     #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
     to: Option<OutputFormat>,
 
@@ -58,7 +58,7 @@ pub struct Args {
     budget: Option<u64>,
 
     /// Evaluate only part I of N, from 0, into the shard file that -o names; `auto` asks Slurm
-    #[arg(long, value_name = "I/N", requires = "output", conflicts_with = "to")]
+    #[arg(long, value_name = "I/N", requires = "output")]
     shard: Option<Shard>,
 
     /// Let the shard read all that comes before its part, instead of guessing where that starts
@@ -93,7 +93,9 @@ fn run_guessing(args: &Args, may_guess: bool) -> anyhow::Result<ExitCode> {
     let (level_files, files) = args.inputs();
     let format = output_format(args.to, args.output.as_deref())?;
     anyhow::ensure!(
-        args.shard.is_none() || format == OutputFormat::Judge,
+        args.shard.is_none()
+            || format != OutputFormat::Sok
+                && OutputFormat::choose(None, args.output.as_deref()) == OutputFormat::Judge,
         "a shard cannot be written as a table or a SOK file; name the file x.shard, and choose the form in `merge`"
     );
     let progress = Progress::new(args.verbosity, input::total_stored_len(&files)?);
@@ -110,12 +112,12 @@ fn run_guessing(args: &Args, may_guess: bool) -> anyhow::Result<ExitCode> {
         args.budget,
         args.jobs.threads(),
     )?;
-    settings.page = Sink::page_for(format, &settings);
+    settings.page = Sink::page_for(format, &settings).filter(|_| args.shard.is_none());
     let access = if args.no_mmap { Access::Read } else { Access::Map };
     let is_file = |path: &PathBuf| path.is_file() && !input::is_standard_stream(path);
     let can_start_over =
         || output.can_start_over() && level_files.iter().chain(&files).all(is_file);
-    let dealer = args.shard.map(|shard| Dealer::new(shard, may_guess && can_start_over()));
+    let dealer = args.shard.map(|shard| Dealer::new(shard, args.to, may_guess && can_start_over()));
     let noted = |input: Input| {
         if input.head().starts_with(input::PARQUET_MAGIC) {
             #[cfg(unix)]

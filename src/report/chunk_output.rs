@@ -120,7 +120,7 @@ pub struct ChunkOutput {
 impl Results {
     pub fn new(rendering: Rendering, layout: TableLayout) -> Self {
         Self {
-            judge: (!matches!(rendering, Rendering::Rows(_))).then(Vec::new),
+            judge: (!matches!(rendering, Rendering::Rows(_) | Rendering::Packed)).then(Vec::new),
             is_sok: matches!(rendering, Rendering::Sok),
             rows: match rendering {
                 Rendering::Judge | Rendering::Sok => None,

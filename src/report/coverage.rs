@@ -45,6 +45,16 @@ impl Coverage {
         self.lacks_an_optimum |= other.lacks_an_optimum;
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.solved.is_empty()
+    }
+
+    /// Moves all of `earlier` here, in time that does not grow with it.
+    pub fn take_over(&mut self, earlier: &mut Self) {
+        let own = std::mem::replace(self, std::mem::take(earlier));
+        self.merge(&own);
+    }
+
     /// The rates, given how many answers were solutions and how many were scored.
     pub fn describe(&self, solutions: u64, scored: u64) -> Option<String> {
         let answered = Some(self.solved.len() as u64).filter(|&count| count > 0)?;

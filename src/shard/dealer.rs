@@ -5,19 +5,20 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use super::Shard;
-use super::file::{Cut, Manifest};
+use super::file::{Cut, Holds, Manifest};
 use super::fingerprint::Fingerprints;
-use crate::batch::{self, Job, Part, Settings, Splitter};
+use crate::batch::{self, Job, OutputFormat, Part, Settings, Splitter};
 use crate::error::{Error, Result};
 use crate::input::{self, Access, Input};
 use crate::pipeline::lock;
-use crate::report::{ChunkOutput, Rendering};
+use crate::report::ChunkOutput;
 
 /// A smaller file is read whole in a few milliseconds, and dealing it out shares the work better.
 const LEAST_CUT_BYTES: u64 = 4 << 20;
 
 pub struct Dealer {
     shard: Shard,
+    holds: Holds,
     may_guess: bool,
     least_cut_bytes: u64,
     fingerprints: Fingerprints,
@@ -36,9 +37,10 @@ struct Notes {
 }
 
 impl Dealer {
-    pub fn new(shard: Shard, may_guess: bool) -> Self {
-        let (fingerprints, notes) = Default::default();
-        Self { shard, may_guess, least_cut_bytes: LEAST_CUT_BYTES, fingerprints, notes }
+    /// With no `format`, the shard can be merged to any.
+    pub fn new(shard: Shard, format: Option<OutputFormat>, may_guess: bool) -> Self {
+        let (holds, (fingerprints, notes)) = (Holds::needed_for(format), Default::default());
+        Self { shard, holds, may_guess, least_cut_bytes: LEAST_CUT_BYTES, fingerprints, notes }
     }
 
     #[cfg(test)]
@@ -91,11 +93,21 @@ impl Dealer {
         mut emit: impl FnMut(ChunkOutput) -> Result<()> + Send,
     ) -> Result<Option<Manifest>> {
         let own_jobs = jobs.filter(|job| job.is_err() || self.takes_next_chunk());
-        let evaluated = batch::evaluate(own_jobs, Rendering::Stored, threads, |output| {
+        let mut held: Option<ChunkOutput> = None;
+        let evaluated = batch::evaluate(own_jobs, self.holds.rendering(), threads, |mut output| {
             if lock(&self.notes).guessed.pop_front() == Some(true) && !output.faults.is_empty() {
                 return Err(Error::refused("the shard", "it does not know the place of a fault"));
             }
-            emit(output)
+            // Most chunks of answers name the same levels, so only the last of them stores which.
+            if let Some(mut earlier) = held.take() {
+                output.summary.coverage.take_over(&mut earlier.summary.coverage);
+                emit(earlier)?;
+            }
+            if output.summary.coverage.is_empty() {
+                return emit(output);
+            }
+            held = Some(output);
+            Ok(())
         });
         let Notes { dealt, cuts, .. } = std::mem::take(&mut *lock(&self.notes));
         if let Err(Error::Refused { .. }) = evaluated
@@ -104,6 +116,7 @@ impl Dealer {
             return Ok(None);
         }
         evaluated?;
+        held.into_iter().try_for_each(emit)?;
         let ended = |(cut, part): (Cut, Part)| Cut {
             end: part.end.get().cloned().unwrap_or_default(),
             ..cut
@@ -115,6 +128,7 @@ impl Dealer {
             inputs: self.fingerprints.taken(),
             chunks: dealt,
             cuts: cuts.into_iter().map(ended).collect(),
+            holds: self.holds,
         }))
     }
 

@@ -1,4 +1,4 @@
-//! The shard file of `run`, version 2. Version 1 is the same, but has no [`Cut`].
+//! The shard file of `run`, version 2. Version 1 is the same, but has no [`Cut`] and [`Holds`] both forms.
 //!
 //! ```text
 //! sokojudge run shard 2\n
@@ -18,9 +18,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Shard;
 use super::fingerprint::Fingerprint;
+use crate::batch::OutputFormat;
 use crate::error::{Error, Result};
 use crate::problem::Bookmark;
-use crate::report::{ChunkOutput, Summary};
+use crate::report::{ChunkOutput, Rendering, Summary};
 
 const MAGIC: &str = "sokojudge run shard ";
 const VERSION: &str = "2\n";
@@ -38,6 +39,37 @@ pub struct Manifest {
     pub chunks: u64,
     #[serde(default)]
     pub cuts: Vec<Cut>,
+    #[serde(default)]
+    pub holds: Holds,
+}
+
+/// The forms of the results that a shard has. The frames of another are empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Holds {
+    #[default]
+    Both,
+    Judge,
+    Rows,
+}
+
+impl Holds {
+    /// What a merge to `format` needs, or to any format for `None`.
+    pub fn needed_for(format: Option<OutputFormat>) -> Self {
+        match format {
+            None => Self::Both,
+            Some(OutputFormat::Judge) => Self::Judge,
+            Some(_) => Self::Rows,
+        }
+    }
+
+    pub fn rendering(self) -> Rendering {
+        match self {
+            Self::Both => Rendering::Stored,
+            Self::Judge => Rendering::Judge,
+            Self::Rows => Rendering::Packed,
+        }
+    }
 }
 
 /// This shard's part of an input that is cut by its bytes.
@@ -59,7 +91,7 @@ struct Notes {
     faults: Vec<String>,
 }
 
-/// Turns outputs, rendered as [`Stored`](crate::report::Rendering::Stored), into the file's bytes.
+/// Turns outputs, rendered as [`Holds::rendering`] says, into the file's bytes.
 #[derive(Default)]
 pub struct ShardWriter {
     written: u64,
@@ -84,6 +116,7 @@ impl ShardWriter {
     fn frames(&mut self, frames: &[&[u8]]) -> Vec<u8> {
         let mut out =
             if self.written == 0 { [MAGIC, VERSION].concat().into_bytes() } else { Vec::new() };
+        out.reserve(frames.iter().map(|frame| 12 + frame.len()).sum());
         for frame in frames {
             out.extend((frame.len() as u64).to_le_bytes());
             out.extend(crc32(frame).to_le_bytes());

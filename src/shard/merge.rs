@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::file::{Cut, Manifest, ShardReader, damaged};
+use super::file::{Cut, Holds, Manifest, ShardReader, damaged};
 use super::fingerprint::Fingerprint;
 use super::renumber;
 use crate::batch::OutputFormat;
@@ -69,6 +69,7 @@ impl Shards {
         threads: usize,
         mut emit: impl FnMut(ChunkOutput) -> Result<()> + Send,
     ) -> Result<()> {
+        check_forms(&self.readers, format)?;
         let (order, mut position) = (order(&self.readers, &self.starts), 0);
         let outputs = order.map(|(shard, before)| {
             let reader = &mut self.readers[shard];
@@ -140,6 +141,26 @@ fn confirm(readers: &[ShardReader], cut: usize) -> Result<Vec<Option<Bookmark>>>
         Ok(Some(std::mem::replace(&mut place, end)))
     };
     readers.iter().map(start_of).collect()
+}
+
+/// Refuses, by name, a shard that was made for another form of the results.
+fn check_forms(readers: &[ShardReader], format: OutputFormat) -> Result<()> {
+    for ShardReader { path, manifest, .. } in readers {
+        let (reason, advice) = match manifest.holds {
+            holds if holds == Holds::needed_for(Some(format)) => continue,
+            Holds::Both => continue,
+            Holds::Judge => (
+                "this shard was made with --to judge, so it holds no rows",
+                "merge with --to judge, or run it again without --to",
+            ),
+            Holds::Rows => (
+                "this shard was made with --to for a table, so it holds no judge output",
+                "merge with --to csv, or run it again without --to",
+            ),
+        };
+        return Err(Error::refused(path.display(), reason).with_advice(advice));
+    }
+    Ok(())
 }
 
 /// No shard reads all of an input that is cut, so only its time shows a small change.

@@ -38,6 +38,26 @@ fn merged_shards_are_exactly_what_one_machine_writes() {
 }
 
 #[test]
+fn a_shard_for_one_form_merges_to_that_and_refuses_the_other() {
+    let folder = Folder::new();
+    folder.write("in", MAZES.repeat(3000));
+    for (to, same, other, lacks) in
+        [("judge", "judge", "csv", "rows"), ("html", "jsonl", "judge", "judge output")]
+    {
+        run_shards(&folder, &format!("in --to {to}"), 2);
+        let whole = folder.sokojudge(&format!("run in --to {same}"));
+        assert!(folder.sokojudge(&format!("merge s0 s1 --to {same}")) == whole);
+        // A shard that holds both forms goes with either kind.
+        folder.sokojudge("run in --shard 0/2 -o s0").exits(0);
+        assert!(folder.sokojudge(&format!("merge s0 s1 --to {same}")) == whole);
+        let refused = folder.sokojudge(&format!("merge s0 s1 --to {other}")).exits(2);
+        assert_eq!(refused.says("s1: this shard").says(&format!("holds no {lacks}")).stdout, "");
+    }
+    folder.sokojudge("run in --shard 0/2 -o s0 --to sok").exits(2).says("a SOK file");
+    folder.sokojudge("run in --shard 0/2 -o s0.csv --to csv").exits(2).says("x.shard");
+}
+
+#[test]
 fn a_folder_stands_for_its_shards() {
     let folder = Folder::new();
     folder.write("in", MAZES).write("parts/notes.txt", "not a shard");

@@ -20,8 +20,6 @@ pub fn score_in_memory<'a>(
 ) -> ChunkOutput {
     let judge = Judge::new("".into(), searches, settings);
     let mut results = Results::new(Rendering::Packed, judge.layout());
-    // Nobody reads the lines of text.
-    results.judge = None;
     let (mut rows, mut scorer) = (ScoreRows::new(&judge, &mut results), Scorer::default());
     for (case, (key, level, answer)) in (first..).zip(answers) {
         let place = Place { case, line: case, id: "", fields: &[] };

@@ -169,7 +169,7 @@ fn ranges_of_any_size_give_what_one_reader_does() {
 
 /// Whether it guessed.
 fn write_shard(path: &Path, settings: &Settings, shard: Shard, may_guess: bool) -> Result<bool> {
-    let dealer = Dealer::new(shard, may_guess).cutting_any_file();
+    let dealer = Dealer::new(shard, None, may_guess).cutting_any_file();
     let splitter = dealer.splitter(path, Access::Map, |input| batch::splitter(input, settings));
     let (mut file, mut bytes) = (ShardWriter::default(), Vec::new());
     let jobs = with_others(splitter, shard.index as usize % 3);
