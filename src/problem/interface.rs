@@ -201,7 +201,8 @@ pub trait Problem: Copy + Send + Sync + 'static {
     /// Memory that a thread keeps from one case to the next.
     type Scratch: Default + 'static;
 
-    /// How sure it is that one of this problem's cases starts at `line`.
+    /// How sure it is that one of this problem's cases starts at `line`, which starts with a digit or
+    /// has a `[`.
     fn recognise_case(self, line: Line, after: Cursor) -> Option<Evidence> {
         Self::ABOUT.syntax?.evidence(line, after)
     }

@@ -71,7 +71,9 @@ pub(super) fn candidates(head: &[u8]) -> Vec<ProblemId> {
         && let Ok(Some(line)) = cursor.line()
     {
         let before = strongest;
-        for &id in &problems {
+        // A file of standard levels is looked through to the end of its head, so this must be quick.
+        let may_start_case = line.starts_with_digit() || line.text.contains(&b'[');
+        for &id in problems.iter().filter(|_| may_start_case) {
             let evidence = with_problem!(id, |problem| problem.recognise_case(line, cursor));
             if let Some(evidence) = evidence.filter(|&sign| is_first || sign != Evidence::Numbers)
                 && Some(evidence.kind()) > before
@@ -83,7 +85,9 @@ pub(super) fn candidates(head: &[u8]) -> Vec<ProblemId> {
         is_first = false;
     }
     if strongest != Some(Evidence::WholeCase.kind()) {
-        for id in problems {
+        let has_levels = levels::recognise(head);
+        // No other sign in a file is as strong as a level.
+        for id in problems.into_iter().filter(|&id| has_levels == (id == ProblemId::Xsb)) {
             let evidence = with_problem!(id, |problem| problem.recognise_file(head));
             found.extend(evidence.map(|evidence| ((evidence.kind(), Reverse(0), evidence), id)));
         }

@@ -93,7 +93,17 @@ impl Dialect {
         &line[..memchr::memchr(b';', line).unwrap_or(line.len())]
     }
 
+    #[inline]
     pub fn likeness(self, line: &[u8]) -> Likeness {
+        let is_tiles = |table: &[Option<Tile>; 256]| {
+            line.iter().all(|&byte| table[usize::from(byte)].is_some())
+                && line.iter().any(|&byte| table[usize::from(byte)] == Some(Tile::WALL))
+        };
+        if self.table().is_some_and(is_tiles) { Likeness::Row } else { self.any_likeness(line) }
+    }
+
+    /// The plain twin, for any line.
+    pub(super) fn any_likeness(self, line: &[u8]) -> Likeness {
         let line = Self::uncommented(line);
         let (mut walls, mut floors, mut foreign, mut has_piece) = (0, 0, 0, false);
         let (mut first, mut last, mut ends_in_count) = (None, None, false);

@@ -34,6 +34,9 @@ struct Mark {
 const MOST_MARKS: usize = (MAX_SIDE + 1) * (MAX_SIDE + 1);
 
 pub fn read(dialect: Dialect, lines: &[Line]) -> Result<Level, BadLevel> {
+    if let Some(level) = read_tiles(dialect, lines) {
+        return Ok(level);
+    }
     read_as(dialect, lines).map_err(|bad| {
         let mut others = Dialect::ALL.into_iter().filter(|&other| other != dialect);
         match others.find(|&other| read_as(other, lines).is_ok()) {
@@ -163,6 +166,23 @@ fn margin(lines: &[Line]) -> usize {
         rows.map(|row| &row[..row.iter().take_while(|byte| b" \t".contains(byte)).count()]);
     let shared = indents.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(x, y)| x == y).count()]);
     shared.and_then(|shared| memchr::memrchr(b'\t', shared)).map_or(0, |tab| tab + 1)
+}
+
+/// The level, if every byte of `lines` is a tile and there is no margin to cut off, as in most
+/// collections. `None` says nothing: [`read_as`] decides.
+pub fn read_tiles(dialect: Dialect, lines: &[Line]) -> Option<Level> {
+    let (table, width) = (dialect.table()?, lines.iter().map(|line| line.text.len()).max()?);
+    ((1..=MAX_SIDE).contains(&width) && lines.len() <= MAX_SIDE).then_some(())?;
+    let mut tiles = vec![Tile::FLOOR; width * lines.len()];
+    let (mut has_left, mut has_right) = (false, false);
+    for (row, line) in tiles.chunks_exact_mut(width).zip(lines) {
+        for (tile, &byte) in row.iter_mut().zip(line.text) {
+            *tile = table[usize::from(byte)]?;
+        }
+        has_left |= row[0] != Tile::FLOOR;
+        has_right |= row[width - 1] != Tile::FLOOR;
+    }
+    (has_left && has_right).then(|| Level::new(width, tiles).ok())?
 }
 
 /// The level, if `text` is a rectangle of one-byte tiles and nothing else, as programs write them.

@@ -238,6 +238,29 @@ fn the_rectangle_reader_equals_the_general_one() {
     assert!(taken > 1000, "{taken}");
 }
 
+#[test]
+fn rows_of_bare_tiles_are_read_as_by_the_general_reader() {
+    let (mut dice, mut taken) = (Dice::new(6), 0);
+    for round in 0..6000 {
+        let (dialect, level) = (Dialect::ALL[round % 4], dice.level(1 + round % 7, 4, 1, 20));
+        let mut text = dialect.write(&level.outline()).into_bytes();
+        for _ in 0..dice.below(3) {
+            let at = dice.below(text.len());
+            text.splice(at..at + dice.below(2), [b"#  .$*@+-_X\n\t;2|"[dice.below(16)]]);
+        }
+        let lines = text.split(|&byte| byte == b'\n').map(|text| Line { number: 1, text });
+        let lines = Vec::from_iter(lines);
+        for line in &lines {
+            assert_eq!(dialect.likeness(line.text), dialect.any_likeness(line.text));
+        }
+        if let Some(level) = grid::read_tiles(dialect, &lines) {
+            assert_eq!(grid::read_as(dialect, &lines), Ok(level), "{}", text.escape_ascii());
+            taken += 1;
+        }
+    }
+    assert!(taken > 1000, "{taken}");
+}
+
 /// The steps as letters (upper case may push), then any fault.
 fn steps(text: &str, rules: impl Into<Rules>) -> String {
     let mut steps = moves::Steps::default();
