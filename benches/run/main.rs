@@ -98,7 +98,7 @@ fn kernels() {
         boards.iter().map(|(board, scripts)| (board, scripts.iter().map(Vec::as_slice)))
     });
     let (outcomes, fast) = timed(|| {
-        each().map(|(board, scripts)| replayer.replay(board, scripts).to_vec()).collect::<Vec<_>>()
+        each().map(|(board, scripts)| replayer.replay(board, scripts)).collect::<Vec<_>>()
     });
     let (expected, plain) = timed(|| {
         each().map(|(board, scripts)| replay::plain::replay(board, scripts)).collect::<Vec<_>>()

@@ -55,8 +55,8 @@ impl Board {
     /// The key, from 1, at which the box reaches the target, if it does. A blocked key does nothing.
     pub fn replay(&self, keys: impl IntoIterator<Item = Direction>) -> Option<usize> {
         let keys: Vec<u8> = keys.into_iter().map(Direction::key).collect();
-        match Replayer::default().replay(&self.0, [&keys[..]].into_iter()) {
-            &[Outcome::Won(key)] => Some(key),
+        match Replayer::default().replay(&self.0, [&keys[..]].into_iter())[0] {
+            Outcome::Won(key) => Some(key),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! One script of a hiho file, `LENGTH KEYS`: any spelling with a reason for each fault, or clean
 //! text fast.
 
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 use std::ops::Range;
 
 use super::scan::{Cursor, Line, Scan, after_line_end, leading_number};
@@ -13,39 +13,63 @@ use crate::text::{self, counted, grouped};
 /// The most keys that one script may have.
 pub const MAX_KEYS: u64 = 100_000_000;
 
+/// Where a script's keys lie in a window.
+#[derive(Clone, Copy, Default)]
+pub struct KeySpan {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// What a script costs beyond its keys, in keys. It bounds the rows that wait in memory.
+pub const SCRIPT_WEIGHT: usize = 800;
+
 /// Reads scripts from `text[at..]` for as long as they are spelled exactly as the statement has it
-/// (CRLF aside) and `take`, which is told where their keys lie, wants more. Returns where it stopped.
-pub fn take_clean(text: &[u8], at: usize, take: impl FnMut(Range<usize>) -> bool) -> usize {
+/// (CRLF aside), there are `spans` to fill, and their weight has not used up `room`. Returns how many
+/// it read and where it stopped.
+pub fn take_clean(text: &[u8], at: usize, spans: &mut [KeySpan], room: &mut usize) -> [usize; 2] {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2(text: &[u8], at: usize, take: impl FnMut(Range<usize>) -> bool) -> usize {
-            take_clean_with(text, at, take, |bytes| super::vector::leading_keys_avx2(bytes))
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") {
+        #[target_feature(enable = "avx2,bmi1")]
+        fn with_avx2(
+            text: &[u8],
+            at: usize,
+            spans: &mut [KeySpan],
+            room: &mut usize,
+        ) -> [usize; 2] {
+            take_clean_with(text, at, spans, room, |bytes| super::vector::leading_keys_avx2(bytes))
         }
-        // SAFETY: the CPU has AVX2.
-        return unsafe { with_avx2(text, at, take) };
+        // SAFETY: the CPU has both.
+        return unsafe { with_avx2(text, at, spans, room) };
     }
-    take_clean_with(text, at, take, leading_keys)
+    take_clean_with(text, at, spans, room, leading_keys)
 }
 
 #[inline(always)]
 fn take_clean_with(
     text: &[u8],
-    mut at: usize,
-    mut take: impl FnMut(Range<usize>) -> bool,
+    at: usize,
+    spans: &mut [KeySpan],
+    room: &mut usize,
     leading_keys: impl Fn(&[u8]) -> usize,
-) -> usize {
-    while let Some((keys, next)) = match text[at..].first_chunk() {
-        Some(line) if let Some(short) = short_script(line, &leading_keys) => Some(short),
-        _ => any_script(&text[at..], &leading_keys),
-    } {
-        let keys = at + keys.start..at + keys.end;
-        at += next;
-        if !take(keys) {
-            break;
+) -> [usize; 2] {
+    let (mut rest, mut count, mut room_left) = (&text[at..], 0, *room as isize);
+    while count < spans.len()
+        && room_left > 0
+        && let Some((keys, next)) = match rest.first_chunk() {
+            Some(line) if let Some(short) = short_script(line, &leading_keys) => Some(short),
+            _ => {
+                cold_path();
+                any_script(rest, &leading_keys)
+            }
         }
+    {
+        let at = rest.as_ptr().addr() - text.as_ptr().addr();
+        spans[count] = KeySpan { start: (at + keys.start) as u32, end: (at + keys.end) as u32 };
+        room_left -= (SCRIPT_WEIGHT + keys.end - keys.start) as isize;
+        (rest, count) = (&rest[next..], count + 1);
     }
-    at
+    *room = room_left.max(0) as usize;
+    [count, text.len() - rest.len()]
 }
 
 /// Where the keys lie of the clean script that `text` starts with, and where the next line starts.

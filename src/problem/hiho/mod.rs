@@ -33,16 +33,29 @@ pub struct Hiho;
 
 /// Appends a line for each outcome, and gives the number that are won.
 fn write_verdicts(outcomes: &[Outcome], out: &mut Vec<u8>) -> usize {
-    let start = out.len();
-    out.resize(start + 4 * outcomes.len(), 0);
+    /// The lines of four verdicts, by a bit for each that is won, and their length.
+    const FOURS: [([u8; 16], usize); 16] = {
+        let (mut table, mut index) = ([([0; 16], 0); 16], 0);
+        while index < 16 * 4 {
+            let (text, length) = &mut table[index / 4];
+            let line: &[u8] = if (index / 4) >> (index % 4) & 1 == 1 { b"YES\n" } else { b"NO\n" };
+            text.split_at_mut(*length).1.split_at_mut(line.len()).0.copy_from_slice(line);
+            (*length, index) = (*length + line.len(), index + 1);
+        }
+        table
+    };
+    let ((fours, rest), start) = (outcomes.as_chunks::<4>(), out.len());
+    out.resize(start + 16 * fours.len(), 0);
     let (lines, mut end) = (&mut out[start..], 0);
-    for is_won in outcomes.iter().map(|outcome| outcome.is_won()) {
-        // One store and no branch: which of the two comes next is hard to predict.
-        lines[end..end + 4].copy_from_slice(if is_won { b"YES\n" } else { b"NO\n\n" });
-        end += 3 + usize::from(is_won);
+    for four in fours {
+        // One store and no branch: which verdict comes next is hard to predict.
+        let won = four.iter().rev().fold(0, |won, outcome| 2 * won + usize::from(outcome.is_won()));
+        lines[end..end + 16].copy_from_slice(&FOURS[won].0);
+        end += FOURS[won].1;
     }
     out.truncate(start + end);
-    end - 3 * outcomes.len()
+    rest.iter().for_each(|outcome| write_yes_or_no(outcome.is_won(), out));
+    out.len() - start - 3 * outcomes.len()
 }
 
 impl Problem for Hiho {
@@ -83,7 +96,7 @@ impl Problem for Hiho {
         replayer: &mut Replayer,
     ) -> Result<Vec<Outcome>, Unsolved> {
         let board = run.board.as_ref().map_err(|fault| &**fault)?;
-        Ok(replayer.replay(board, run.keys()).to_vec())
+        Ok(replayer.replay(board, run.keys()))
     }
 
     fn report(

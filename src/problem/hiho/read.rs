@@ -2,35 +2,33 @@
 
 use std::sync::Arc;
 
-use super::scripts::{KeySpan, Scripts, Unusual};
+use super::scripts::{Scripts, Unusual};
 use super::syntax::{STATEMENT_SCRIPTS, SYNTAX};
 use crate::board::{Board, MAX_SIDE};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::input::Input;
 use crate::problem::{Bookmark, Reader, Resumer, Set, UNKNOWN};
+use crate::syntax::Header;
 use crate::syntax::audit::MAX_PARTS;
 use crate::syntax::between_cases::{self, Gap};
 use crate::syntax::board_text::{self, BoardText, Size};
 use crate::syntax::scan::{Cursor, Line, Scan, Scanner, after_line_end, leading_number};
-use crate::syntax::{Header, script_text};
+use crate::syntax::script_text::{self, KeySpan, SCRIPT_WEIGHT};
 use crate::text::{self, counted, grouped};
 
 /// Missing scripts keep their places up to the statement's limit, so that a wild count cannot flood
 /// the output.
 const MOST_PLACES_KEPT: u64 = STATEMENT_SCRIPTS as u64;
 
-/// Enough long scripts to keep the replay's lanes full, and still less than the statement's largest board.
-const CHUNK_KEYS: usize = 1 << 20;
+/// Enough that the tables of a large board are seldom built by two threads.
+const CHUNK_KEYS: usize = 4 << 20;
 
 /// A window is left this far before its end, so that a script across the seam takes the fast path too.
 const WINDOW_MARGIN: usize = 16 << 10;
 
-/// What a script costs beyond its keys, in keys: about the size of its row, which waits in memory.
-const SCRIPT_WEIGHT: usize = 200;
-
 /// What a bad script costs on top, for its message.
-const FAULT_WEIGHT: usize = 200;
+const FAULT_WEIGHT: usize = SCRIPT_WEIGHT;
 
 /// Splits and parses boards and scripts. A bad script keeps its place.
 pub struct ScriptReader {
@@ -57,7 +55,7 @@ struct OpenBoard {
 impl Reader for ScriptReader {
     type Case = Scripts;
 
-    /// About a million keys in all.
+    /// About four million keys in all, or five thousand short scripts.
     fn next_chunk(&mut self) -> Result<Vec<Scripts>> {
         self.next_chunk_before(u64::MAX)
     }
@@ -177,7 +175,7 @@ impl ScriptReader {
                 let Some(open) = self.open_board()? else { return Ok(None) };
                 self.case += 1;
                 let cells = open.board.as_ref().map_or(0, |board| board.grid().cell_count());
-                *room = room.saturating_sub(SCRIPT_WEIGHT + cells / 8).max(1);
+                *room = room.saturating_sub(SCRIPT_WEIGHT + cells / 2).max(1);
                 open
             }
         };
@@ -288,10 +286,8 @@ impl ScriptReader {
         spans: &mut Vec<KeySpan>,
     ) {
         let (window, first) = self.input().window();
-        let (to_end, wanted) =
-            (end.saturating_sub(self.input().position()), open.declared - open.taken);
-        let (mut count, mut room_left) = (0, *room);
-        if to_end == 0 || wanted == 0 || room_left == 0 {
+        let to_end = end.saturating_sub(self.input().position());
+        if to_end == 0 {
             return;
         }
         // The text is cut just after the script that reaches `end`, so that the loop need not ask.
@@ -300,15 +296,18 @@ impl ScriptReader {
         let beyond = &window[last..window.len().min(last + WINDOW_MARGIN)];
         let more = memchr::memchr2(b'\n', b'\r', beyond).map_or(0, |line_end| line_end + 3);
         let window = &window[..window.len().min(last + more)];
-        let at = script_text::take_clean(window, first, |keys| {
-            spans.push(KeySpan { start: keys.start as u32, end: keys.end as u32 });
-            room_left = room_left.saturating_sub(SCRIPT_WEIGHT + keys.len());
-            count += 1;
-            count < wanted && room_left > 0
-        });
-        self.scanner.skip(at - first, count);
-        open.taken += count;
-        *room = room_left;
+        let (mut at, mut batch, before) = (first, [KeySpan::default(); 128], open.taken);
+        loop {
+            let wanted = (open.declared - open.taken).min(batch.len() as u64) as usize;
+            let count;
+            [count, at] = script_text::take_clean(window, at, &mut batch[..wanted], room);
+            spans.extend_from_slice(&batch[..count]);
+            open.taken += count as u64;
+            if count < batch.len() {
+                break;
+            }
+        }
+        self.scanner.skip(at - first, open.taken - before);
     }
 
     fn next_unusual_script(&mut self, open: &mut OpenBoard) -> Result<Unusual> {

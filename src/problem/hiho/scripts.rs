@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::input::Window;
 use crate::problem::interface::Case;
 use crate::replay::one_box::Keys;
+use crate::syntax::script_text::KeySpan;
 
 /// A board with a run of its scripts. A board with many keys comes in several runs.
 pub struct Scripts {
@@ -23,14 +24,8 @@ pub struct Scripts {
     pub(super) unusual: Vec<Unusual>,
 }
 
-/// Where a script's keys lie in the window. With no `start`, `end` is an index of an [`Unusual`].
-#[derive(Clone, Copy)]
-pub(super) struct KeySpan {
-    pub start: u32,
-    pub end: u32,
-}
-
-/// Keys never start a window, since their length comes first.
+/// In a span with this `start`, `end` is an index of an [`Unusual`]. Keys never start a window, since
+/// their length comes first.
 const NO_START: u32 = 0;
 
 /// The tidied keys of a script that is not spelled as the statement has it, or its fault.

@@ -82,7 +82,6 @@ pub struct Replayer {
     stepper: Stepper,
     bitboard: Option<Bitboard>,
     pairs: PairTable,
-    outcomes: Vec<Outcome>,
 }
 
 impl Replayer {
@@ -91,31 +90,30 @@ impl Replayer {
         &mut self,
         board: &Arc<Board>,
         scripts: impl ExactSizeIterator<Item = impl Into<Keys<'k>>>,
-    ) -> &[Outcome] {
+    ) -> Vec<Outcome> {
         if !self.board.as_ref().is_some_and(|known| Arc::ptr_eq(known, board)) {
             self.board = Some(board.clone());
             self.is_live = self.stepper.prepare(board);
             self.bitboard = Bitboard::of(board, self.stepper.live_cells());
             self.pairs.forget();
         }
-        self.outcomes.clear();
         if !self.is_live {
-            self.outcomes.resize(scripts.len(), Outcome::Lost(0));
-            return &self.outcomes;
+            return vec![Outcome::Lost(0); scripts.len()];
         }
+        let mut outcomes = Vec::with_capacity(scripts.len());
         let scripts = scripts.map(Into::into);
         if let Some(bitboard) = &self.bitboard {
             #[cfg(target_arch = "x86_64")]
             if is_x86_feature_detected!("avx2") && scripts.len() >= byte_lanes::FEWEST_SCRIPTS {
                 // SAFETY: the CPU has AVX2.
-                unsafe { byte_lanes::replay(bitboard, scripts, &mut self.outcomes) };
-                return &self.outcomes;
+                unsafe { byte_lanes::replay(bitboard, scripts, &mut outcomes) };
+                return outcomes;
             }
-            self.outcomes.extend(scripts.map(|keys| bitboard.run(keys.get())));
-            return &self.outcomes;
+            outcomes.extend(scripts.map(|keys| bitboard.run(keys.get())));
+            return outcomes;
         }
         let mut long = Vec::new();
-        self.outcomes.extend(scripts.map(Keys::get).enumerate().map(|(index, keys)| {
+        outcomes.extend(scripts.map(Keys::get).enumerate().map(|(index, keys)| {
             if keys.len() < lanes::SHORTEST_SCRIPT {
                 return self.stepper.run(&mut board.start(), keys, 0);
             }
@@ -124,15 +122,15 @@ impl Replayer {
         }));
         let keys = long.iter().map(|(_, keys)| keys.len()).sum();
         if let Some(table) = self.pairs.get(board.grid(), self.stepper.floor(), keys) {
-            lanes::replay(board, &self.stepper, table, &long, &mut self.outcomes, |walkers| {
+            lanes::replay(board, &self.stepper, table, &long, &mut outcomes, |walkers| {
                 walkers.walk()
             });
         } else {
             for (index, keys) in long {
-                self.outcomes[index] = self.stepper.run(&mut board.start(), keys, 0);
+                outcomes[index] = self.stepper.run(&mut board.start(), keys, 0);
             }
         }
-        &self.outcomes
+        outcomes
     }
 }
 

@@ -55,7 +55,7 @@ proptest! {
         for (board, scripts) in cases {
             let (board, scripts) = (Arc::new(board), scripts.iter().map(Vec::as_slice));
             let expected = plain::replay(&board, scripts.clone());
-            prop_assert_eq!(replayer.replay(&board, scripts.clone()), &expected);
+            prop_assert_eq!(replayer.replay(&board, scripts.clone()), &expected[..]);
 
             // The keys that follow a script where it lies are not its own.
             let (text, mut end) = (scripts.clone().flatten().copied().collect::<Vec<_>>(), 0);
@@ -63,7 +63,7 @@ proptest! {
                 end += keys.len();
                 Keys::within(&text, end - keys.len()..end)
             });
-            prop_assert_eq!(replayer.replay(&board, in_place), &expected);
+            prop_assert_eq!(replayer.replay(&board, in_place), &expected[..]);
 
             if replayer.is_live && let Some(table) = replayer.pairs.get(board.grid(), replayer.stepper.floor(), usize::MAX) {
                 let long: Vec<_> = scripts.enumerate().filter(|(_, keys)| keys.len() >= lanes::SHORTEST_SCRIPT).collect();
