@@ -138,13 +138,17 @@ impl Grid {
         }
     }
 
-    /// Makes `first + i` floor for each set bit `i`. The caller keeps them all inside one row.
+    /// Makes a cell inside the ring floor.
     #[inline]
-    pub(crate) fn add_floor_run(&mut self, first: Cell, bits: u32) {
-        let spread = u128::from(bits) << (first % 64);
-        self.floor[first / 64] |= spread as u64;
-        // The ring's last row follows every row, so this word exists.
-        self.floor[first / 64 + 1] |= (spread >> 64) as u64;
+    pub(crate) fn add_floor(&mut self, cell: Cell) {
+        self.floor[cell / 64] |= 1 << (cell % 64);
+    }
+
+    /// The words of each row. The caller leaves the ring wall.
+    #[inline]
+    pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        let (rows, words) = (self.rows(), self.stride() / 64);
+        self.floor[words..][..rows * words].chunks_exact_mut(words)
     }
 
     /// Every floor cell, in reading order.

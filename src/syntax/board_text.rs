@@ -1,6 +1,7 @@
 //! Turns rows of text into a board: any spelling with a reason for each fault, or clean text fast.
 
 use std::array::from_fn;
+use std::hint::select_unpredictable;
 
 use super::scan::{Cursor, Line, Scan, after_line_end};
 use super::vector::find_each;
@@ -197,59 +198,115 @@ fn parse_block(
     Size { rows, columns }: Size,
     block: &[u8; 64],
 ) -> Option<Board> {
-    let character = |tile| alphabet.character(tile);
-    let [player, box_cell, target] = PIECES.map(|(piece, _)| character(piece));
-    let wanted = [character(Tile::WALL), character(Tile::FLOOR), b'\n', player, box_cell, target];
+    let wanted = [alphabet.character(Tile::WALL), alphabet.character(Tile::FLOOR), b'\n'];
     let (halves, width) = (block.as_chunks().0, columns + 1);
     let [low, high] = [find_each(&halves[0], wanted), find_each(&halves[1], wanted)];
     let (inside, row) = ((1u64 << (rows * width)) - 1, (1u64 << columns) - 1);
-    let [walls, floors, line_ends, pieces @ ..]: [u64; 6] =
+    let [walls, floors, line_ends]: [u64; 3] =
         from_fn(|kind| (u64::from(low[kind]) | u64::from(high[kind]) << 32) & inside);
-    let floors = floors | pieces[0] | pieces[1] | pieces[2];
-    // The first line ends after one row, and each other a row after the one before.
-    let is_clean = (line_ends == (line_ends << width | 1 << columns) & inside)
-        & (walls | floors | line_ends == inside)
-        & pieces.iter().fold(true, |all, piece| all & piece.is_power_of_two());
-    is_clean.then_some(())?;
-    let floor = from_fn(|index| floors >> (index * width).min(63) & row);
+    let mut others = inside & !(walls | floors | line_ends);
+    let floor = from_fn(|index| (floors | others) >> (index * width).min(63) & row);
     let grid = Grid::of_few_rows(rows, columns, floor);
-    let [player, box_cell, target] = from_fn(|piece| {
-        let (at, width) = (pieces[piece].trailing_zeros() as u8, width as u8);
-        grid.cell((at / width).into(), (at % width).into())
-    });
-    Board::new(grid, player, box_cell, target)
+    let (mut pieces, reciprocal) = (Pieces::default(), (1 << 12) / width as u16 + 1);
+    for _ in PIECES {
+        let at = others.trailing_zeros() as usize % 64;
+        // This is `at / width`, with one division for all three.
+        let row = (at * usize::from(reciprocal)) >> 12;
+        pieces.add(alphabet, block[at], grid.cell(row, at - row * width));
+        others &= others.wrapping_sub(1);
+    }
+    // The first line ends after one row, and each other a row after the one before.
+    let is_clean = (line_ends == (line_ends << width | 1 << columns) & inside) & (others == 0);
+    pieces.on(grid).filter(|_| is_clean)
 }
 
-#[inline]
+#[inline(always)]
 fn parse_rows(alphabet: Alphabet, size: Size, mut text: &[u8]) -> Option<(Board, &[u8])> {
     if text.len() <= size.rows * size.columns {
         return None;
     }
     let mut grid = Grid::walls(size.rows, size.columns)?;
     let plain = [Tile::WALL, Tile::FLOOR].map(|tile| alphabet.character(tile));
-    let mut pieces: [Cell; 3] = [0; 3];
-    let mut piece_count = 0;
-    for row in 0..size.rows {
-        for start in (0..size.columns).step_by(32) {
+    let stride = grid.stride();
+    // The blocks with anything else in them are looked at later, as no branch can foresee them.
+    let (mut odd_blocks, mut odd_count) = ([(0, 0, &[0; 32]); 4], 0);
+    for (row, words) in grid.rows_mut().enumerate() {
+        let (mut start, mut carry) = (0, 0);
+        while start < size.columns {
             let block = text.get(start..)?.first_chunk()?;
             let inside = u32::MAX >> (32 - (size.columns - start).min(32));
             let [walls, floors] = find_each(block, plain);
-            let first = grid.cell(row, start);
-            grid.add_floor_run(first, !walls & inside);
-            let mut others = !(walls | floors) & inside;
-            while others != 0 {
-                let index = others.trailing_zeros() as usize;
-                let tile = alphabet.tile(block[index])?;
-                pieces[PIECES.iter().position(|&(piece, _)| piece == tile)?] = first + index;
-                piece_count += 1;
-                others &= others - 1;
-            }
+            let (floor, others) = (u64::from(!walls & inside), !(walls | floors) & inside);
+            // The ring moves each cell one bit on.
+            words[start / 64] |= (floor << 1 | carry) << (start % 64);
+            *odd_blocks.get_mut(odd_count)? = ((row + 1) * stride + start + 1, others, block);
+            (start, carry) = (start + 32, floor >> 31);
+            odd_count += usize::from(others != 0);
+        }
+        if carry != 0 {
+            words[start / 64] |= carry << (start % 64);
         }
         text = after_line_end(text.get(size.columns..)?)?;
     }
-    // A missing piece is left at cell 0, which is wall.
-    let [player, box_cell, target] = pieces;
-    Board::new(grid, player, box_cell, target)
-        .filter(|_| piece_count == 3)
-        .map(|board| (board, text))
+    let (mut pieces, mut count) = (Pieces::default(), 0);
+    for &(first, mut others, block) in odd_blocks.get(..odd_count)? {
+        while others != 0 {
+            let index = others.trailing_zeros() as usize;
+            pieces.add(alphabet, block[index], first + index);
+            (others, count) = (others & (others - 1), count + 1);
+        }
+    }
+    pieces.on(grid).filter(|_| count == PIECES.len()).map(|board| (board, text))
+}
+
+/// Where the player, the box and the target stand. A missing one is at cell 0, which is wall.
+#[derive(Default)]
+struct Pieces([Cell; 3]);
+
+impl Pieces {
+    #[inline(always)]
+    fn add(&mut self, alphabet: Alphabet, character: u8, cell: Cell) {
+        for (place, (piece, _)) in self.0.iter_mut().zip(PIECES) {
+            *place = select_unpredictable(character == alphabet.character(piece), cell, *place);
+        }
+    }
+
+    #[inline(always)]
+    fn on(self, grid: Grid) -> Option<Board> {
+        Board::new(grid, self.0[0], self.0[1], self.0[2])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::level::testing::Dice;
+
+    #[test]
+    fn clean_rows_of_any_width_give_the_plain_readers_board_and_damaged_ones_no_other() {
+        let (mut dice, syntax) = (Dice::new(7), &Syntax::PLAIN);
+        for round in 0..6000 {
+            let (rows, columns) = (1 + dice.below(8), 3 + dice.below([7, 130][round % 2]));
+            let mut cells = Vec::from_iter((0..rows * columns).map(|_| b"#.."[dice.below(3)]));
+            cells[..3].copy_from_slice(b"SBT");
+            for piece in 0..3 {
+                cells.swap(piece, dice.below(rows * columns));
+            }
+            let slips = dice.below(3);
+            for _ in 0..slips {
+                cells[dice.below(rows * columns)] = b"#.SBTsx\n"[dice.below(8)];
+            }
+            let text =
+                [&Vec::from_iter(cells.chunks(columns)).join(&b'\n')[..], &[b'\n'; 65]].concat();
+            let (size, header) = (Size { rows, columns }, Line { number: 0, text: b"" });
+            let lines = text.split(|&byte| byte == b'\n').map(|text| Line { text, ..header });
+            let rows = lines.take(rows).collect();
+            let plain = BoardText { syntax, header, size, rows, is_last_in_file: true }.parse();
+            let fast = parse_clean(syntax.alphabet, size, &text);
+            if fast.is_some() || slips == 0 {
+                let plain = plain.unwrap().to_board().unwrap();
+                assert_eq!(fast, Some((plain, &[b'\n'; 64][..])), "{}", text.escape_ascii());
+            }
+        }
+    }
 }

@@ -56,8 +56,11 @@ enum Item<T> {
 }
 
 /// The size in the clean header `ROWS COLUMNS` that `text` starts with, and what follows its line.
-#[inline]
+#[inline(always)]
 fn clean_size(text: &[u8]) -> Option<(Size, &[u8])> {
+    if let [rows @ b'1'..=b'9', b' ', columns @ b'1'..=b'9', b'\n', rest @ ..] = text {
+        return Some((Size::new((rows - b'0').into(), (columns - b'0').into())?, rest));
+    }
     let (rows, rest) = leading_number(text)?;
     let (columns, rest) = leading_number(rest.strip_prefix(b" ")?)?;
     Some((Size::new(rows, columns)?, after_line_end(rest)?))

@@ -214,9 +214,9 @@ pub fn write_maze(board: &Board, out: &mut Vec<u8>) {
 /// Appends the judges' output for maze `number`: a path, or [`IMPOSSIBLE`].
 #[inline]
 pub fn write_answer(number: u64, answer: &[u8], out: &mut Vec<u8>) {
-    out.extend(*b"Maze #");
+    out.extend_from_slice(b"Maze #");
     push_number(out, number);
     out.push(b'\n');
     out.extend_from_slice(answer);
-    out.extend(*b"\n\n");
+    out.extend_from_slice(b"\n\n");
 }

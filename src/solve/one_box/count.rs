@@ -42,7 +42,7 @@ pub fn first_route_works(
 /// Every cell to which the box can be brought, its own too, in time linear in the board.
 pub fn box_reach(grid: &Grid, start: State) -> Grid {
     let mut reached = grid.without_floor();
-    reached.add_floor_run(start.box_cell, 1);
+    reached.add_floor(start.box_cell);
     let mut turns = Turns::default();
     turns.prepare(grid);
     // By cell: a bit for each side from which the box has been pushed on already.
@@ -55,7 +55,7 @@ pub fn box_reach(grid: &Grid, start: State) -> Grid {
         if used_sides[cell] >> side.index() & 1 != 0 {
             continue;
         }
-        reached.add_floor_run(cell, 1);
+        reached.add_floor(cell);
         let sides = turns.sides_in_reach(grid, cell, side);
         used_sides[cell] |= sides;
         let pushes = directions(sides).map(|side| (grid.step(cell, side.opposite()), side));
@@ -77,7 +77,7 @@ fn side_in_reach(grid: &Grid, State { player, box_cell }: State) -> Option<Direc
                 return Some(direction.opposite());
             }
             if grid.is_floor(next) && !seen.is_floor(next) {
-                seen.add_floor_run(next, 1);
+                seen.add_floor(next);
                 pending.push(next as u32);
             }
         }

@@ -185,7 +185,7 @@ impl Router {
             let is_straight = push == last;
             if is_straight | (back != last) & grid.is_floor(grid.step(from, back)) {
                 let turn = [back.compass(), last.compass(), letter];
-                self.path.extend(select_unpredictable(is_straight, [letter; 3], turn));
+                self.path.extend_from_slice(&select_unpredictable(is_straight, [letter; 3], turn));
                 self.path.truncate(self.path.len() - 2 * usize::from(is_straight));
             } else {
                 let walk = Walk { from, to: grid.step(box_cell, back), box_cell };
@@ -274,9 +274,10 @@ pub fn first_way_back(bits: u8) -> Direction {
 /// Appends the walk that was measured last: of the shortest, the first in the order n, s, w, e.
 #[inline(always)]
 fn write_walk(grid: &Grid, mut at: Cell, steps: u64, walker: &impl Walker, path: &mut Vec<u8>) {
-    path.extend((0..steps as usize).map(|_| {
+    // `extend` would not be inlined, and so not be compiled for the caller's CPU features.
+    for _ in 0..steps {
         let step = walker.next_step(grid, at);
         at = grid.step(at, step);
-        step.compass()
-    }));
+        path.push(step.compass());
+    }
 }
