@@ -4,6 +4,7 @@
 //! from a window hold an `Arc` of it, and it goes when the last of them ends.
 
 mod decode;
+mod maps;
 mod shared_file;
 mod source;
 
@@ -127,9 +128,9 @@ impl Input {
 
     /// The file, if the text is stored as it is read, so that any part of it can be read alone.
     pub fn shared_file(&self) -> Option<SharedFile> {
-        let Source::File(Stretch { file, access, end, .. }) = &self.source else { return None };
+        let Source::File(Stretch { file, maps, end, .. }) = &self.source else { return None };
         let bytes = end - self.stored_len?..*end;
-        Some(SharedFile { name: self.name.clone(), file: file.clone(), access: *access, bytes })
+        Some(SharedFile { name: self.name.clone(), file: file.clone(), maps: maps.clone(), bytes })
     }
 
     /// A second input over the same window of a file.

@@ -5,19 +5,17 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Input;
+use super::maps::Maps;
 use super::source::{Source, Stretch};
-use super::{Access, Input};
 use crate::error::Result;
-
-/// Copying a window of less than this costs no more than mapping it, and holds up no other thread.
-const LEAST_MAPPED: u64 = 512 << 10;
 
 /// Offsets in it are those of [`Input::position`].
 #[derive(Clone)]
 pub struct SharedFile {
     pub(super) name: Arc<str>,
     pub(super) file: Arc<File>,
-    pub(super) access: Access,
+    pub(super) maps: Option<Arc<Maps>>,
     /// Standard input may start in the middle of a file.
     pub(super) bytes: Range<u64>,
 }
@@ -30,11 +28,10 @@ impl SharedFile {
     /// An input whose first window is `window`. It fails rather than read past `limit`.
     pub fn open_at(&self, window: Range<u64>, limit: u64) -> Result<Input> {
         let step = (window.end - window.start).max(1);
-        let access = if step < LEAST_MAPPED { Access::Read } else { self.access };
         let in_file = |offset: u64| self.bytes.start + offset.min(self.size());
         let stretch = Stretch {
             file: self.file.clone(),
-            access,
+            maps: self.maps.clone(),
             step: step as usize,
             next: in_file(window.start),
             limit: in_file(limit),

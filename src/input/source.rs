@@ -2,16 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::path::Path;
 use std::sync::Arc;
 
-use memmap2::{Mmap, MmapOptions};
+use memmap2::Mmap;
 
+use super::maps::{MAP_STEP, Maps};
 use super::shared_file::ReadAt;
 use super::{MAX_WINDOW, is_standard_stream};
 
-const MAP_STEP: usize = 4 << 20;
 const READ_STEP: usize = 1 << 20;
 
 /// How a regular file is read.
@@ -26,7 +26,7 @@ pub enum Access {
 
 /// A stretch of the input, in memory.
 pub enum Window {
-    Mapped(Mmap),
+    Mapped(Arc<Mmap>, Range<usize>),
     Copied(Vec<u8>),
 }
 
@@ -36,7 +36,7 @@ impl Deref for Window {
     #[inline]
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Mapped(map) => map,
+            Self::Mapped(map, part) => &map[part.clone()],
             Self::Copied(bytes) => bytes,
         }
     }
@@ -63,7 +63,8 @@ pub(super) enum Source {
 #[derive(Clone)]
 pub(super) struct Stretch {
     pub file: Arc<File>,
-    pub access: Access,
+    /// `None` if the file is to be read instead.
+    pub maps: Option<Arc<Maps>>,
     pub step: usize,
     pub next: u64,
     /// No window starts to grow from here on.
@@ -88,7 +89,8 @@ impl Source {
         let next = file.stream_position()?.min(metadata.len());
         let (end, step) =
             (metadata.len(), if access == Access::Map { MAP_STEP } else { READ_STEP });
-        Ok(Self::File(Stretch { file: file.into(), access, step, next, limit: end, end }))
+        let maps = (access == Access::Map).then(Arc::default);
+        Ok(Self::File(Stretch { file: file.into(), maps, step, next, limit: end, end }))
     }
 
     pub fn len(&self) -> Option<u64> {
@@ -109,7 +111,7 @@ impl Source {
                 let count = reader.take(wanted).read_to_end(&mut bytes)?;
                 Ok((Window::Copied(bytes), (count as u64) < wanted))
             }
-            Self::File(Stretch { file, access, step, next, limit, end }) => {
+            Self::File(Stretch { file, maps, step, next, limit, end }) => {
                 let wanted = growth(*step).min(*end - *next);
                 if wanted > 0 && next >= limit {
                     return Err(io::Error::other("the case goes on too far past its range"));
@@ -117,11 +119,9 @@ impl Source {
                 if file.metadata()?.len() < *end {
                     return Err(shrank());
                 }
-                let start = *next - kept.len() as u64;
-                let mapped = (*access == Access::Map)
-                    .then(|| map(file, start, kept.len() + wanted as usize));
-                let window = match mapped {
-                    Some(Ok(map)) => Window::Mapped(map),
+                let bytes = *next - kept.len() as u64..*next + wanted;
+                let window = match maps.as_ref().map(|maps| maps.window(file, bytes, *end)) {
+                    Some(Ok(window)) => window,
                     // Some file systems cannot map.
                     _ => {
                         let mut bytes = vec![0; kept.len() + wanted as usize];
@@ -145,10 +145,4 @@ impl Source {
 
 pub fn shrank() -> io::Error {
     io::Error::new(io::ErrorKind::UnexpectedEof, "the file shrank while it was being read")
-}
-
-fn map(file: &File, start: u64, len: usize) -> io::Result<Mmap> {
-    // SAFETY: a map is sound while nobody changes the file. We never write an input, and
-    // `Access::Read` is there for files that others may write.
-    unsafe { MmapOptions::new().offset(start).len(len).populate().map(file) }
 }

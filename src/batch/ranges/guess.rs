@@ -41,7 +41,8 @@ pub fn read<R: Reader>(resumer: &Resumer<R>, range: Range<u64>) -> Option<(Guess
         }
         chunks += 1;
     }
-    Some((Guessed { start, cases, end: reader.bookmark() }, chunks))
+    let (end, reader) = (reader.bookmark(), std::thread::current().id());
+    Some((Guessed { start, cases, end, reader }, chunks))
 }
 
 /// An input that starts where a reader would stop that is to stop at the start of `range`. To find

@@ -12,13 +12,14 @@ mod tests;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::{self, ThreadId};
 
 use crate::error::Result;
 use crate::pipeline::{lock, lock_eagerly};
 use crate::problem::{Bookmark, Reader, Resumer};
 
 /// A range aims at one chunk of cases, within these bytes.
-const RANGE_BYTES: Range<u64> = 1 << 10..2 << 20;
+const RANGE_BYTES: Range<u64> = 1 << 10..4 << 20;
 
 /// What the threads can do for the ordered step.
 pub trait ReadAhead: Send + Sync {
@@ -37,15 +38,18 @@ pub struct Part {
 /// The cases of a chunk. Numbering them is left to the thread that evaluates them.
 pub struct Cases<R: Reader> {
     cases: Vec<R::Case>,
-    guessed: Option<(Arc<File<R>>, Bookmark)>,
+    /// With the true place of the guess, and the thread that made it.
+    guessed: Option<(Arc<File<R>>, Bookmark, ThreadId)>,
 }
 
 impl<R: Reader> Cases<R> {
-    pub fn numbered(mut self) -> Vec<R::Case> {
-        if let Some((file, before)) = &self.guessed {
-            self.cases.iter_mut().for_each(|case| (file.resumer.renumber)(case, before));
+    pub fn evaluate(mut self, evaluate: impl FnOnce(&[R::Case])) {
+        let Some((file, before, reader)) = self.guessed else { return evaluate(&self.cases) };
+        self.cases.iter_mut().for_each(|case| (file.resumer.renumber)(case, &before));
+        evaluate(&self.cases);
+        if reader != thread::current().id() {
+            lock(&file.spent).push((reader, self.cases));
         }
-        self.cases
     }
 }
 
@@ -64,6 +68,8 @@ pub struct Ranges<R: Reader> {
 struct File<R: Reader> {
     resumer: Resumer<R>,
     plan: Mutex<Plan<R>>,
+    /// Cases for the thread that read them to free. Any other would have to wait for its allocator.
+    spent: Mutex<Vec<(ThreadId, Vec<R::Case>)>>,
 }
 
 struct Plan<R: Reader> {
@@ -83,6 +89,7 @@ struct Guessed<R: Reader> {
     start: Bookmark,
     cases: Vec<R::Case>,
     end: Bookmark,
+    reader: ThreadId,
 }
 
 impl<R: Reader> Plan<R> {
@@ -93,7 +100,9 @@ impl<R: Reader> Plan<R> {
 
 impl<R: Reader> ReadAhead for File<R> {
     fn read_ahead(&self, most: usize) {
-        let slot = Slot::default();
+        let (thread, slot) = (thread::current().id(), Slot::default());
+        let own = Vec::from_iter(lock(&self.spent).extract_if(.., |(reader, _)| *reader == thread));
+        drop(own);
         let (mut guessed, mut plan) = (lock(&slot), lock(&self.plan));
         if plan.free.is_empty() || plan.taken.len() >= most {
             return;
@@ -118,7 +127,7 @@ impl<R: Reader> Ranges<R> {
         let file = resumer.map(|resumer| {
             let (free, range_bytes) = (0..resumer.file.size(), limits.end);
             let plan = Plan { free, range_bytes, limits, taken: VecDeque::new(), is_shared: false };
-            Arc::new(File { resumer, plan: Mutex::new(plan) })
+            Arc::new(File { resumer, plan: Mutex::new(plan), spent: Mutex::default() })
         });
         let (place, part_end) = (reader.bookmark(), Arc::default());
         Self { reader: Some(reader), place, own_end: 0, file, part: 0..u64::MAX, part_end }
@@ -178,14 +187,14 @@ impl<R: Reader> Ranges<R> {
         };
         drop(plan);
         self.own_end = range.end;
-        let Guessed { start, mut cases, end } = lock_eagerly(&slot).take()?;
+        let Guessed { start, mut cases, end, reader } = lock_eagerly(&slot).take()?;
         let end = self.place.confirm(&start, &end)?;
         let before = std::mem::replace(&mut self.place, end);
         self.reader = None;
         if let Some(in_order) = &file.resumer.in_order {
             cases.iter_mut().for_each(|case| in_order(case, &before));
         }
-        (!cases.is_empty()).then(|| Cases { cases, guessed: Some((file.clone(), before)) })
+        (!cases.is_empty()).then(|| Cases { cases, guessed: Some((file.clone(), before, reader)) })
     }
 
     fn read_own(&mut self, file: &File<R>) -> Result<Vec<R::Case>> {
