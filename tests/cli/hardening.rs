@@ -253,6 +253,13 @@ fn json_may_nest_to_its_limit_and_no_further() {
     assert_eq!(ran.stderr.matches("deeper than the limit of 128").count(), 2, "{ran:#?}");
     folder.write("a.json", format!("[{}]", nested(1_000_000)));
     capped(&folder, "run a.json").exits(2).says("deeper than the limit of 128");
+    for (keys, code) in [(8, 0), (9, 2)] {
+        let reply = format!("{}\"R\"{}", "\"k\": {".repeat(keys - 1) + "\"k\": ", "}".repeat(keys));
+        folder.write("k.jsonl", format!("{RECORD}, {reply}\n"));
+        let field = vec!["k"; keys].join(".");
+        let ran = capped(&folder, &format!("run k.jsonl --answer-field {field}")).exits(code);
+        assert_eq!(ran.stderr.contains("deeper than the limit of 8 keys"), keys > 8, "{ran:#?}");
+    }
 }
 
 #[test]

@@ -68,6 +68,16 @@ impl Json {
                     .for_each(|outer| list_paths(&outer.text, &named, &[], &mut outer_paths));
             }
         }
+        let is_too_deep = |name: &&&str| {
+            name.split('.').count() > MOST_DEPTH
+                && !paths.iter().any(|path| name_of(path) == **name)
+        };
+        if let Some(name) = named.iter().find(is_too_deep) {
+            let name = text::printable(name);
+            let reason =
+                format!("the field `{name}` lies deeper than the limit of {MOST_DEPTH} keys");
+            return Err((reason, None));
+        }
         if paths.is_empty() {
             return Err((
                 first_fault.unwrap_or_else(|| "there are no records with fields".to_owned()),
