@@ -4,7 +4,10 @@
 #   $shared     the folder of reference material beside the checkout
 #   $scratch    an empty folder that goes when the script ends
 #   $cache      a folder for built baselines and installed tools, kept between scripts
-# and puts the release binary on the PATH. A script can be run alone: bash .ci/checks/NAME.sh
+# and puts the binary on the PATH. A script can be run alone: bash .ci/checks/NAME.sh
+#
+# A release build is slow, so the checks use the binary that the tests built,
+# and leave out their slowest part. With FULL=1, and in .ci/heavy, they use the release binary and do it all.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -15,7 +18,16 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$cache"
 cd "$root"
-PATH=$target/release:$PATH
+[[ $0 != *heavy/* ]] || export FULL=1
+is_full() { [[ -n ${FULL:-} ]]; }
+if is_full; then PATH=$target/release:$PATH; else PATH=$target/debug:$PATH; fi
+
+# unoptimised COMMAND...: the release builds that it makes are quick ones, unless this is a full run.
+unoptimised() (
+    is_full || export CARGO_TARGET_DIR=$cache/unoptimised CARGO_PROFILE_RELEASE_OPT_LEVEL=0 \
+        CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16
+    "$@"
+)
 
 step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS"; }
 

@@ -3,7 +3,7 @@
 wheel=$(
     pip_needs maturin 'maturin>=1.17,<2'
     # maturin's own environment stays the same from run to run, so cargo has nothing to rebuild for it.
-    pip wheel -q --disable-pip-version-check --no-build-isolation --no-deps --wheel-dir "$scratch/wheels" "$root" >&2 &&
+    unoptimised pip wheel -q --disable-pip-version-check --no-build-isolation --no-deps --wheel-dir "$scratch/wheels" "$root" >&2 &&
         echo "$scratch"/wheels/sokojudge-*-abi3-*.whl
 )
 

@@ -9,22 +9,18 @@ tar -xzf "$scratch"/packaging/package/sokojudge-*.crate -C "$scratch"
 crate=$(echo "$scratch"/sokojudge-*/)
 cd "$scratch"
 
-# install_as NAME SOURCE...: only the built dependencies are shared with the checkout. The question
-# is whether every needed file is there, and optimising would take minutes.
+# install_as NAME SOURCE...: the question is whether every needed file is there, and optimising would
+# take minutes.
 install_as() {
     local prefix=$scratch/$1
     shift
-    cargo install -q --locked --root "$prefix" --target-dir "$cache/install" \
-        --debug --config profile.dev.package.sokojudge.opt-level=0 "$@"
+    FULL='' unoptimised cargo install -q --locked --root "$prefix" "$@"
     "$prefix/bin/sokojudge" run "$crate/data/mazes.in" "$crate/data/scripts.in" | cmp - expected
     echo "installed with $1"
 }
-if [[ ! -d $cache/install ]]; then
-    mkdir -p "$cache/install" && cp -a "$target/debug" "$cache/install"
-fi
 install_as packaged --path "$crate"
-install_as cloned --git "file://$root" sokojudge
-PATH=$scratch/cloned/bin:$PATH
+! is_full || install_as cloned --git "file://$root" sokojudge
+PATH=$scratch/packaged/bin:$PATH
 
 sokojudge completions bash >completions.bash
 offered=$(bash -c 'source completions.bash; COMP_WORDS=(sokojudge run --sh) COMP_CWORD=2

@@ -1,9 +1,7 @@
 #!/usr/bin/env bash
-# The Python package: lints, then the wheel in a fresh environment, with its types and its tests.
+# The Python package: the wheel in a fresh environment, then its lints, its types and its tests.
 source "$(dirname "$0")/../lib.sh"
 
-cargo fmt --check -p sokojudge-python
-cargo clippy --locked -p sokojudge-python --no-deps -- -D warnings
 source .ci/python_wheel.sh
 
 python3 -m venv "$scratch/fresh"

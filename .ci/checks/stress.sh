@@ -20,12 +20,14 @@ for problem in poj hiho; do
     done
 done
 
-step "a fault on one maze in 10,000: of all, then of the large ones alone"
-for floor in 0 100; do
-    sed "s/int best = search();/& if (is_unlucky(maze, sizeof maze, $floor)) return 1;/" \
-        data/solutions/poj/right/push-by-push.c | cat .ci/rare_fault.c - >"$scratch/rare-$floor.c"
-    search 1 poj --for 600 "$scratch/rare-$floor.c"
-done
+if is_full; then
+    step "a fault on one maze in 10,000: of all, then of the large ones alone"
+    for floor in 0 100; do
+        sed "s/int best = search();/& if (is_unlucky(maze, sizeof maze, $floor)) return 1;/" \
+            data/solutions/poj/right/push-by-push.c | cat .ci/rare_fault.c - >"$scratch/rare-$floor.c"
+        search 1 poj --for 600 "$scratch/rare-$floor.c"
+    done
+fi
 
 needs_shared
 step "published and tuned programs"
