@@ -227,10 +227,7 @@ impl Problem for Levels {
 
     fn write_editable(self, input: &EditableInput) -> Option<Vec<u8>> {
         let level = input.boards.first()?.to_level().ok()?;
-        // A row with no wall, outside the room, would be read as a title.
-        let is_read_back = |text: &Vec<u8>| {
-            read_one(Dialect::Standard, text, None).is_ok_and(|read| read.boxes() == level.boxes())
-        };
-        Some(to_xsb(&level)).filter(|text| !level.starts_solved() && is_read_back(text))
+        // Few programs can read rows that share a line.
+        Some(to_xsb(&level)).filter(|text| !level.starts_solved() && !text.contains(&b'|'))
     }
 }

@@ -195,7 +195,8 @@ pub fn symbol(tile: Tile) -> u8 {
     TILES.iter().position(|&known| known == tile).map_or(b' ', |index| XSB[index])
 }
 
-/// A level as plain XSB: a line for each row, with no spaces at its end.
+/// A level as plain XSB: a line for each row, with no spaces at its end. If some row would then be
+/// read as a title, as a lone box outside the walls would, all rows share one line.
 pub fn to_xsb(level: &Level) -> Vec<u8> {
     let mut out = Vec::with_capacity(level.tiles().len() + level.height());
     for row in level.tiles().chunks(level.width()) {
@@ -203,6 +204,11 @@ pub fn to_xsb(level: &Level) -> Vec<u8> {
         let length = row.iter().rposition(|&tile| tile != Tile::FLOOR).map_or(0, |last| last + 1);
         out.extend(row[..length].iter().map(|&tile| symbol(tile)));
         out.extend_from_slice(if length == 0 { b"-\n" } else { b"\n" });
+    }
+    let rows = out.len() - 1;
+    let is_title = |row| Dialect::Standard.likeness(row) == Likeness::Text;
+    if out[..rows].split(|&byte| byte == b'\n').any(is_title) {
+        out[..rows].iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b'|');
     }
     out
 }

@@ -239,6 +239,15 @@ fn the_rectangle_reader_equals_the_general_one() {
 }
 
 #[test]
+fn a_level_with_a_piece_in_a_row_without_walls_is_read_back_as_it_was_written() {
+    let room = "#####|#@$.#|#####";
+    for text in [format!("--*$.|{room}"), format!("{room}|-|$|.|#"), format!("{room}|-.$")] {
+        let level = levels(&text).remove(0);
+        assert_eq!(levels(to_xsb(&level)), [level], "{text}");
+    }
+}
+
+#[test]
 fn rows_of_bare_tiles_are_read_as_by_the_general_reader() {
     let (mut dice, mut taken) = (Dice::new(6), 0);
     for round in 0..6000 {
