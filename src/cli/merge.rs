@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let format = output_format(args.to, args.output.as_deref())?;
     anyhow::ensure!(
         format != OutputFormat::Sok,
-        "shards do not hold the boards, so they cannot make a SOK file; name the file x.csv"
+        "shards do not hold the boards, so they cannot make a SOK file; give --to csv, or name the file x.csv"
     );
     let inputs: Vec<_> = paths.into_iter().chain(shards.inputs()).collect();
     let output = Output::create(args.output.as_deref(), &inputs)?;

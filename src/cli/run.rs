@@ -36,7 +36,8 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// The form of the results [default: by the extension of -o, else judge; a shard holds all]
+    /// The form of the results [default: by the extension of -o, else judge]. Without it, a shard
+    /// can be merged to judge output and to any table
     #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
     to: Option<OutputFormat>,
 
@@ -92,12 +93,20 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn run_guessing(args: &Args, may_guess: bool) -> anyhow::Result<ExitCode> {
     let (level_files, files) = args.inputs();
     let format = output_format(args.to, args.output.as_deref())?;
-    anyhow::ensure!(
-        args.shard.is_none()
-            || format != OutputFormat::Sok
-                && OutputFormat::choose(None, args.output.as_deref()) == OutputFormat::Judge,
-        "a shard cannot be written as a table or a SOK file; name the file x.shard, and choose the form in `merge`"
-    );
+    if args.shard.is_some() {
+        anyhow::ensure!(
+            OutputFormat::choose(None, args.output.as_deref()) == OutputFormat::Judge,
+            "a shard cannot be written as a table or a SOK file; name the file x.shard, and choose the form in `merge`"
+        );
+        anyhow::ensure!(
+            format != OutputFormat::Sok,
+            "shards do not hold the boards, so they cannot make a SOK file; leave out --shard or --to"
+        );
+        anyhow::ensure!(
+            args.levels.summary.summary.is_none(),
+            "a shard's summary would cover only its part; give --pass-at 1 here, and --summary to `merge`"
+        );
+    }
     let progress = Progress::new(args.verbosity, input::total_stored_len(&files)?);
     let output = Output::create(args.output.as_deref(), &[level_files, &files].concat())?;
     anyhow::ensure!(

@@ -66,6 +66,11 @@ impl Sink {
     }
 
     pub fn finish(mut self, statistics: SummaryOutput) -> anyhow::Result<ExitCode> {
+        let (is_summed_up, summary) = (statistics.is_asked_for, self.writer.summary());
+        anyhow::ensure!(
+            !is_summed_up || summary.statistics.is_some() || summary.total() == 0,
+            "these shards hold no statistics; if they are of answers, give --group-by or --pass-at to each `run --shard`"
+        );
         match self.page.take() {
             Some(page) => self.put(page.render(self.writer.summary()).as_bytes())?,
             None => self
@@ -79,11 +84,6 @@ impl Sink {
         self.progress
             .suspend(|| summary.warnings().for_each(|warning| terminal::warning(&warning)));
         self.progress.finish(summary);
-        let is_summed_up = statistics.is_asked_for;
-        anyhow::ensure!(
-            !is_summed_up || summary.statistics.is_some() || summary.total() == 0,
-            "these shards hold no statistics; give --group-by or --pass-at to each `run --shard`"
-        );
         if is_summed_up || summary.statistics.is_some() {
             let table =
                 statistics.finish(summary.statistics.as_ref().unwrap_or(&Default::default()))?;

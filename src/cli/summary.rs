@@ -16,7 +16,7 @@ pub struct SummaryFlags {
     /// Write the solve rate, its 95% interval and pass@k to FILE, in the form that its extension
     /// names. `-` prints them as a table
     #[arg(long, help_heading = HEADING, value_name = "FILE")]
-    summary: Option<PathBuf>,
+    pub summary: Option<PathBuf>,
 
     /// Estimate the chance that at least one of K answers solves a level, as in 1,8 [default: 1]
     #[arg(long, help_heading = HEADING, value_name = "K", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..))]

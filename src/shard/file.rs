@@ -91,7 +91,7 @@ struct Notes {
     faults: Vec<String>,
 }
 
-/// Turns outputs, rendered as [`Holds::rendering`] says, into the file's bytes.
+/// Turns outputs, in the forms that the shard holds, into the file's bytes.
 #[derive(Default)]
 pub struct ShardWriter {
     written: u64,

@@ -155,7 +155,7 @@ fn check_forms(readers: &[ShardReader], format: OutputFormat) -> Result<()> {
             ),
             Holds::Rows => (
                 "this shard was made with --to for a table, so it holds no judge output",
-                "merge with --to csv, or run it again without --to",
+                "merge it to a table, as with --to csv, or run it again without --to",
             ),
         };
         return Err(Error::refused(path.display(), reason).with_advice(advice));

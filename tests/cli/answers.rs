@@ -351,7 +351,12 @@ fn summaries_of_shards_merge_to_the_same_figures() {
     assert!(folder.read("merged-rows.csv") == folder.read("rows.csv"));
 
     folder.sokojudge("run a.jsonl --shard 0/1 -o plain.shard");
-    folder.sokojudge("merge plain.shard --summary x.csv").exits(2).says("hold no statistics");
+    folder.write("kept.csv", "kept");
+    let refused = folder.sokojudge("merge plain.shard --summary x.csv -o kept.csv").exits(2);
+    refused.says("hold no statistics");
+    assert_eq!(folder.read("kept.csv"), "kept");
+    let refused = folder.sokojudge("run kept.csv --shard 0/2 -o s --summary x.csv").exits(2);
+    refused.says("would cover only its part");
     folder.sokojudge("run a.jsonl --summary a.jsonl").exits(2);
     folder.sokojudge("run a.jsonl --summary x.csv -o x.csv").exits(2).says("different files");
     folder.sokojudge("run a.jsonl --group-by optimum:2 --summary by.jsonl -o /dev/null");
