@@ -3,7 +3,7 @@
 source "$(dirname "$0")/../lib.sh"
 source .ci/level_costs.sh
 
-count=100 budget=20000
+count=300 budget=20000
 ! is_full || count=1000 budget=50000
 
 for name in unfiltered_test_000 hard_000; do
