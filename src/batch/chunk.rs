@@ -74,9 +74,7 @@ where
     fn next_chunk(&mut self) -> Result<Option<Chunk>> {
         let evaluate = self.evaluate.clone();
         Ok(self.ranges.next_chunk()?.map(|cases| -> Chunk {
-            Box::new(move |scratch, results| {
-                cases.evaluate(|cases| evaluate(cases, scratch, results))
-            })
+            Box::new(move |scratch, results| evaluate(&cases.numbered(), scratch, results))
         }))
     }
 

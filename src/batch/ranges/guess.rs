@@ -41,8 +41,7 @@ pub fn read<R: Reader>(resumer: &Resumer<R>, range: Range<u64>) -> Option<(Guess
         }
         chunks += 1;
     }
-    let (end, reader) = (reader.bookmark(), std::thread::current().id());
-    Some((Guessed { start, cases, end, reader }, chunks))
+    Some((Guessed { start, cases, end: reader.bookmark() }, chunks))
 }
 
 /// An input that starts where a reader would stop that is to stop at the start of `range`. To find

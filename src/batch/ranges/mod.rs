@@ -13,9 +13,10 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, ThreadId};
+use std::time::Instant;
 
 use crate::error::Result;
-use crate::pipeline::{lock, lock_eagerly};
+use crate::pipeline::{PATIENCE, lock, lock_eagerly};
 use crate::problem::{Bookmark, Reader, Resumer};
 
 /// A range aims at one chunk of cases, within these bytes.
@@ -25,6 +26,10 @@ const RANGE_BYTES: Range<u64> = 1 << 10..4 << 20;
 pub trait ReadAhead: Send + Sync {
     /// Reads the next range, unless `most` are waiting already.
     fn read_ahead(&self, most: usize);
+
+    /// Gets this thread a range, and waits a moment until that is the next. So cases are mostly
+    /// evaluated where they were read, in the same cache, and freed by the same allocator.
+    fn queue_up(&self, threads: usize);
 }
 
 /// The share of a file that one shard has.
@@ -38,18 +43,15 @@ pub struct Part {
 /// The cases of a chunk. Numbering them is left to the thread that evaluates them.
 pub struct Cases<R: Reader> {
     cases: Vec<R::Case>,
-    /// With the true place of the guess, and the thread that made it.
-    guessed: Option<(Arc<File<R>>, Bookmark, ThreadId)>,
+    guessed: Option<(Arc<File<R>>, Bookmark)>,
 }
 
 impl<R: Reader> Cases<R> {
-    pub fn evaluate(mut self, evaluate: impl FnOnce(&[R::Case])) {
-        let Some((file, before, reader)) = self.guessed else { return evaluate(&self.cases) };
-        self.cases.iter_mut().for_each(|case| (file.resumer.renumber)(case, &before));
-        evaluate(&self.cases);
-        if reader != thread::current().id() {
-            lock(&file.spent).push((reader, self.cases));
+    pub fn numbered(mut self) -> Vec<R::Case> {
+        if let Some((file, before)) = &self.guessed {
+            self.cases.iter_mut().for_each(|case| (file.resumer.renumber)(case, before));
         }
+        self.cases
     }
 }
 
@@ -68,8 +70,6 @@ pub struct Ranges<R: Reader> {
 struct File<R: Reader> {
     resumer: Resumer<R>,
     plan: Mutex<Plan<R>>,
-    /// Cases for the thread that read them to free. Any other would have to wait for its allocator.
-    spent: Mutex<Vec<(ThreadId, Vec<R::Case>)>>,
 }
 
 struct Plan<R: Reader> {
@@ -77,8 +77,8 @@ struct Plan<R: Reader> {
     free: Range<u64>,
     range_bytes: u64,
     limits: Range<u64>,
-    /// In order. Each is locked for as long as it is being read.
-    taken: VecDeque<(Range<u64>, Slot<R>)>,
+    /// In order, with the thread that waits for it. Each is locked for as long as it is being read.
+    taken: VecDeque<(Range<u64>, Slot<R>, Option<ThreadId>)>,
     /// Whether any thread has read ahead.
     is_shared: bool,
 }
@@ -89,7 +89,6 @@ struct Guessed<R: Reader> {
     start: Bookmark,
     cases: Vec<R::Case>,
     end: Bookmark,
-    reader: ThreadId,
 }
 
 impl<R: Reader> Plan<R> {
@@ -100,9 +99,7 @@ impl<R: Reader> Plan<R> {
 
 impl<R: Reader> ReadAhead for File<R> {
     fn read_ahead(&self, most: usize) {
-        let (thread, slot) = (thread::current().id(), Slot::default());
-        let own = Vec::from_iter(lock(&self.spent).extract_if(.., |(reader, _)| *reader == thread));
-        drop(own);
+        let slot = Slot::default();
         let (mut guessed, mut plan) = (lock(&slot), lock(&self.plan));
         if plan.free.is_empty() || plan.taken.len() >= most {
             return;
@@ -110,12 +107,33 @@ impl<R: Reader> ReadAhead for File<R> {
         let bytes = plan.range_bytes;
         let range = plan.free.start..plan.free.end.min(plan.free.start + bytes);
         (plan.free.start, plan.is_shared) = (range.end, true);
-        plan.taken.push_back((range.clone(), slot.clone()));
+        plan.taken.push_back((range.clone(), slot.clone(), Some(thread::current().id())));
         drop(plan);
         let Some((read, chunks)) = guess::read(&self.resumer, range) else { return };
         *guessed = Some(read);
         drop(guessed);
         lock(&self.plan).aim_at(if chunks > 1 { bytes - bytes / 16 } else { bytes + bytes / 16 });
+    }
+
+    fn queue_up(&self, threads: usize) {
+        let this = Some(thread::current().id());
+        // The place of the first range that `from` waits for, which `to` then does.
+        let pass = |from, to| {
+            let mut plan = lock(&self.plan);
+            let place = plan.taken.iter().position(|&(.., thread)| thread == from)?;
+            plan.taken[place].2 = to;
+            Some(place)
+        };
+        if pass(this, this).or_else(|| pass(None, this)).is_none() {
+            self.read_ahead(threads);
+        }
+        let start = Instant::now();
+        while let Some(1..) = pass(this, this) {
+            if start.elapsed() > PATIENCE {
+                pass(this, None);
+            }
+            thread::yield_now();
+        }
     }
 }
 
@@ -127,7 +145,7 @@ impl<R: Reader> Ranges<R> {
         let file = resumer.map(|resumer| {
             let (free, range_bytes) = (0..resumer.file.size(), limits.end);
             let plan = Plan { free, range_bytes, limits, taken: VecDeque::new(), is_shared: false };
-            Arc::new(File { resumer, plan: Mutex::new(plan), spent: Mutex::default() })
+            Arc::new(File { resumer, plan: Mutex::new(plan) })
         });
         let (place, part_end) = (reader.bookmark(), Arc::default());
         Self { reader: Some(reader), place, own_end: 0, file, part: 0..u64::MAX, part_end }
@@ -173,10 +191,10 @@ impl<R: Reader> Ranges<R> {
     /// Turns to the next range, and gives its cases if another thread has read them rightly.
     fn next_range(&mut self, file: &Arc<File<R>>) -> Option<Cases<R>> {
         let (offset, mut plan) = (self.place.offset, lock(&file.plan));
-        let Some((range, slot)) = plan.taken.pop_front_if(|(range, _)| range.start <= offset)
+        let Some((range, slot, _)) = plan.taken.pop_front_if(|(range, ..)| range.start <= offset)
         else {
             self.own_end = match plan.taken.front() {
-                Some((range, _)) => range.start,
+                Some((range, ..)) => range.start,
                 None => {
                     plan.free.start = offset + plan.range_bytes;
                     // With no other thread to meet, a chunk can end where it likes.
@@ -187,14 +205,14 @@ impl<R: Reader> Ranges<R> {
         };
         drop(plan);
         self.own_end = range.end;
-        let Guessed { start, mut cases, end, reader } = lock_eagerly(&slot).take()?;
+        let Guessed { start, mut cases, end } = lock_eagerly(&slot).take()?;
         let end = self.place.confirm(&start, &end)?;
         let before = std::mem::replace(&mut self.place, end);
         self.reader = None;
         if let Some(in_order) = &file.resumer.in_order {
             cases.iter_mut().for_each(|case| in_order(case, &before));
         }
-        (!cases.is_empty()).then(|| Cases { cases, guessed: Some((file.clone(), before, reader)) })
+        (!cases.is_empty()).then(|| Cases { cases, guessed: Some((file.clone(), before)) })
     }
 
     fn read_own(&mut self, file: &File<R>) -> Result<Vec<R::Case>> {
