@@ -251,7 +251,8 @@ impl Bench {
             let copies = (megabytes * 1_000_000usize).div_ceil(text.len());
             let run = r#""$0" run -j 2 "$1""#;
             let zipped = peak_mib(run, &self.write("in", &zipper.finish().unwrap(), copies));
-            let wide: Vec<u8> = text.iter().flat_map(|&byte| [byte, 0]).collect();
+            let units = text.iter().flat_map(|&byte| [byte, 0]);
+            let wide = Vec::from_iter([0xFF, 0xFE].into_iter().chain(units));
             let wide = peak_mib(run, &self.write("in", &wide, copies.div_ceil(2)));
             let file = self.write("in", &text, copies);
             let (mapped, piped) =
