@@ -202,11 +202,9 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// How long a thread waits awake. Falling asleep and being woken takes about as long as reading a
-/// chunk does.
-pub const PATIENCE: Duration = Duration::from_micros(500);
-
+/// Falling asleep and being woken takes about as long as reading a chunk does.
 pub fn lock_eagerly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    const PATIENCE: Duration = Duration::from_micros(500);
     let start = Instant::now();
     while start.elapsed() < PATIENCE {
         match mutex.try_lock() {

@@ -94,7 +94,7 @@ pub fn evaluate(
             chunk(scratch, &mut results);
         }
         if let (Some(file), 2..) = (job.read_ahead, threads) {
-            file.queue_up(threads);
+            file.read_ahead(threads);
         }
         results.finish(job.stored_position)
     };

@@ -12,11 +12,9 @@ mod tests;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::thread::{self, ThreadId};
-use std::time::Instant;
 
 use crate::error::Result;
-use crate::pipeline::{PATIENCE, lock, lock_eagerly};
+use crate::pipeline::{lock, lock_eagerly};
 use crate::problem::{Bookmark, Reader, Resumer};
 
 /// A range aims at one chunk of cases, within these bytes.
@@ -26,10 +24,6 @@ const RANGE_BYTES: Range<u64> = 1 << 10..4 << 20;
 pub trait ReadAhead: Send + Sync {
     /// Reads the next range, unless `most` are waiting already.
     fn read_ahead(&self, most: usize);
-
-    /// Gets this thread a range, and waits a moment until that is the next. So cases are mostly
-    /// evaluated where they were read, in the same cache, and freed by the same allocator.
-    fn queue_up(&self, threads: usize);
 }
 
 /// The share of a file that one shard has.
@@ -77,8 +71,8 @@ struct Plan<R: Reader> {
     free: Range<u64>,
     range_bytes: u64,
     limits: Range<u64>,
-    /// In order, with the thread that waits for it. Each is locked for as long as it is being read.
-    taken: VecDeque<(Range<u64>, Slot<R>, Option<ThreadId>)>,
+    /// In order. Each is locked for as long as it is being read.
+    taken: VecDeque<(Range<u64>, Slot<R>)>,
     /// Whether any thread has read ahead.
     is_shared: bool,
 }
@@ -107,33 +101,12 @@ impl<R: Reader> ReadAhead for File<R> {
         let bytes = plan.range_bytes;
         let range = plan.free.start..plan.free.end.min(plan.free.start + bytes);
         (plan.free.start, plan.is_shared) = (range.end, true);
-        plan.taken.push_back((range.clone(), slot.clone(), Some(thread::current().id())));
+        plan.taken.push_back((range.clone(), slot.clone()));
         drop(plan);
         let Some((read, chunks)) = guess::read(&self.resumer, range) else { return };
         *guessed = Some(read);
         drop(guessed);
         lock(&self.plan).aim_at(if chunks > 1 { bytes - bytes / 16 } else { bytes + bytes / 16 });
-    }
-
-    fn queue_up(&self, threads: usize) {
-        let this = Some(thread::current().id());
-        // The place of the first range that `from` waits for, which `to` then does.
-        let pass = |from, to| {
-            let mut plan = lock(&self.plan);
-            let place = plan.taken.iter().position(|&(.., thread)| thread == from)?;
-            plan.taken[place].2 = to;
-            Some(place)
-        };
-        if pass(this, this).or_else(|| pass(None, this)).is_none() {
-            self.read_ahead(threads);
-        }
-        let start = Instant::now();
-        while let Some(1..) = pass(this, this) {
-            if start.elapsed() > PATIENCE {
-                pass(this, None);
-            }
-            thread::yield_now();
-        }
     }
 }
 
@@ -191,10 +164,10 @@ impl<R: Reader> Ranges<R> {
     /// Turns to the next range, and gives its cases if another thread has read them rightly.
     fn next_range(&mut self, file: &Arc<File<R>>) -> Option<Cases<R>> {
         let (offset, mut plan) = (self.place.offset, lock(&file.plan));
-        let Some((range, slot, _)) = plan.taken.pop_front_if(|(range, ..)| range.start <= offset)
+        let Some((range, slot)) = plan.taken.pop_front_if(|(range, _)| range.start <= offset)
         else {
             self.own_end = match plan.taken.front() {
-                Some((range, ..)) => range.start,
+                Some((range, _)) => range.start,
                 None => {
                     plan.free.start = offset + plan.range_bytes;
                     // With no other thread to meet, a chunk can end where it likes.
