@@ -260,6 +260,9 @@ fn json_may_nest_to_its_limit_and_no_further() {
         let ran = capped(&folder, &format!("run k.jsonl --answer-field {field}")).exits(code);
         assert_eq!(ran.stderr.contains("deeper than the limit of 8 keys"), keys > 8, "{ran:#?}");
     }
+    let dotted = "a.b.c.d.e.f.g.h.i";
+    folder.write("k.json", format!(r#"{{"{dotted}": "R", "rows": [{RECORD}}}]}}"#));
+    capped(&folder, &format!("run k.json --records rows[] --answer-field {dotted}")).exits(0);
 }
 
 #[test]

@@ -68,16 +68,6 @@ impl Json {
                     .for_each(|outer| list_paths(&outer.text, &named, &[], &mut outer_paths));
             }
         }
-        let is_too_deep = |name: &&&str| {
-            name.split('.').count() > MOST_DEPTH
-                && !paths.iter().any(|path| name_of(path) == **name)
-        };
-        if let Some(name) = named.iter().find(is_too_deep) {
-            let name = text::printable(name);
-            let reason =
-                format!("the field `{name}` lies deeper than the limit of {MOST_DEPTH} keys");
-            return Err((reason, None));
-        }
         if paths.is_empty() {
             return Err((
                 first_fault.unwrap_or_else(|| "there are no records with fields".to_owned()),
@@ -102,9 +92,9 @@ impl Json {
             .iter()
             .map(|path| if path.is_empty() { "puzzle".to_owned() } else { name_of(path) })
             .collect();
-        let assigned = wanted
-            .assign(&names, own, purpose)
-            .map_err(|refusal| json.suggest_records(refusal, &names[..own]))?;
+        let assigned = wanted.assign(&names, own, purpose).map_err(|refusal| {
+            too_deep(&named, &names).unwrap_or_else(|| json.suggest_records(refusal, &names[..own]))
+        })?;
         // Of two slots with one field, the earlier gets it, and the layout copies it.
         for (slot, index) in
             assigned.iter().enumerate().rev().filter_map(|(slot, &index)| Some((slot, index?)))
@@ -272,6 +262,15 @@ fn is_same(a: &[u8], b: &[u8]) -> bool {
 
 fn index_of(key: &[u8]) -> Option<isize> {
     str::from_utf8(key).ok()?.parse().ok()
+}
+
+/// Why one of the `named` fields was not `found`, if it may be for its depth. A key can hold dots itself.
+fn too_deep(named: &[&str], found: &[String]) -> Option<Refusal> {
+    let is_missing = |name: &str| !found.iter().any(|field| field == name);
+    let name =
+        named.iter().find(|name| name.split('.').count() > MOST_DEPTH && is_missing(name))?;
+    let name = text::printable(name);
+    Some((format!("the field `{name}` lies deeper than the limit of {MOST_DEPTH} keys"), None))
 }
 
 /// A negative index counts from the end.
