@@ -85,11 +85,14 @@ pub(super) fn candidates(head: &[u8]) -> Vec<ProblemId> {
         is_first = false;
     }
     if strongest != Some(Evidence::WholeCase.kind()) {
-        let has_levels = levels::recognise(head);
+        let rank = |evidence: Evidence| (evidence.kind(), Reverse(0), evidence);
         // No other sign in a file is as strong as a level.
-        for id in problems.into_iter().filter(|&id| has_levels == (id == ProblemId::Xsb)) {
-            let evidence = with_problem!(id, |problem| problem.recognise_file(head));
-            found.extend(evidence.map(|evidence| ((evidence.kind(), Reverse(0), evidence), id)));
+        if levels::recognise(head) {
+            found.push((rank(Evidence::Level), ProblemId::Xsb));
+        } else {
+            found.extend(problems.into_iter().filter_map(|id| {
+                Some((rank(with_problem!(id, |problem| problem.recognise_file(head))?), id))
+            }));
         }
     }
     let best = found.iter().map(|&(rank, _)| rank).max();

@@ -36,7 +36,7 @@ use crate::input::Input;
 use crate::report::Field::{self, Empty};
 use crate::report::{Results, Status, Unsolved};
 use crate::solve::boxes::Outcome;
-use crate::syntax::{Evidence, StatementLimits};
+use crate::syntax::StatementLimits;
 use crate::text::printable;
 use crate::verdict::{CaseVerdicts, Given, Place, ProgramOutput};
 
@@ -68,10 +68,6 @@ impl Problem for Levels {
     type Solution = Reference;
     type Answer = Given<Vec<u8>>;
     type Scratch = LevelAuditor;
-
-    fn recognise_file(self, head: &[u8]) -> Option<Evidence> {
-        recognise(head).then_some(Evidence::Level)
-    }
 
     fn read(
         self,
