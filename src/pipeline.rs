@@ -197,7 +197,7 @@ impl<Done, E> Drop for StopOnExit<'_, Done, E> {
     }
 }
 
-/// Rayon passes a panic on once all threads have left, so a poisoned lock needs no second one.
+/// A thread's panic is passed on once all threads have left, so a poisoned lock needs no second one.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,4 +1,4 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
@@ -8,7 +8,7 @@ use crate::batch::answers::table::{Content, Value};
 use crate::batch::answers::{Searches, score_in_memory};
 use crate::error::Error;
 use crate::interrupt;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Pipeline, lock};
 use crate::problem::levels::reply::{Extract, Part};
 use crate::problem::levels::score::{ScoreVerdict, Scorer};
 use crate::problem::levels::{self, WhichBoard};
@@ -197,7 +197,7 @@ impl Judge {
         let Settings { options, scoring, .. } = &self.settings;
         let searches = scoring.diagnose || options.optimal.is_some();
         let chunks = self.in_chunks(answers, searches, |first, answers| {
-            let spare = || self.boards.lock().unwrap_or_else(PoisonError::into_inner);
+            let spare = || lock(&self.boards);
             let mut boards = spare().pop().unwrap_or_default();
             let mut places = Vec::with_capacity(answers.len());
             for (index, &(puzzle, _)) in (first..).zip(answers) {

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 use std::panic::resume_unwind;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
 
 use super::VerdictCounts;
@@ -14,6 +14,7 @@ use super::results_table::ResultsTable;
 use super::test_runner::{Runnable, TestRunner};
 use crate::error::Result;
 use crate::interrupt;
+use crate::pipeline::lock;
 use crate::process::Runner;
 
 /// How far grading has come.
@@ -57,7 +58,7 @@ pub fn fill(
             (0..workers.min(total as usize)).map(|_| scope.spawn(|| shared.work())).collect();
         workers.into_iter().try_for_each(|w| w.join().unwrap_or_else(|panic| resume_unwind(panic)))
     })?;
-    Ok(shared.lock().progress)
+    Ok(lock(&shared.state).progress)
 }
 
 struct Workers<'a> {
@@ -108,7 +109,7 @@ impl<'a> Workers<'a> {
     }
 
     fn next_task(&self, own: Option<usize>) -> Option<Task<'a>> {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         while !state.stopped && interrupt::requested().is_none() {
             let task = (state.take_run(|student| Some(student) == own))
                 .or_else(|| state.take_build())
@@ -167,17 +168,13 @@ impl<'a> Workers<'a> {
 
     /// Nothing is recorded after an interrupt, which may be what ended the build or the run.
     fn update(&self, change: impl FnOnce(&mut WorkQueue<'a>) -> Result<()>) -> Result<()> {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         if interrupt::requested().is_none() {
             change(&mut state)?;
             (self.on_progress)(&state.progress);
             self.changed.notify_all();
         }
         Ok(())
-    }
-
-    fn lock(&self) -> MutexGuard<'_, WorkQueue<'a>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -233,7 +230,7 @@ struct StopOnDrop<'s, 'a>(&'s Workers<'a>);
 
 impl Drop for StopOnDrop<'_, '_> {
     fn drop(&mut self) {
-        self.0.lock().stopped = true;
+        lock(&self.0.state).stopped = true;
         self.0.changed.notify_all();
     }
 }

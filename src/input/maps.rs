@@ -4,11 +4,12 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use memmap2::{Mmap, MmapOptions};
 
 use super::Window;
+use crate::pipeline::lock;
 
 pub const MAP_STEP: usize = 4 << 20;
 
@@ -27,7 +28,7 @@ impl Maps {
         if length >= MAP_STEP / 2 || bytes == (0..size) {
             return Ok(Window::Mapped(map(options.len(length).populate())?, 0..length));
         }
-        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = lock(&self.0);
         let unfit = latest.take_if(|(start, map)| {
             bytes.start < *start || *start + (map.len() as u64) < bytes.end
         });

@@ -6,6 +6,8 @@ use std::sync::{Condvar, LazyLock, Mutex, PoisonError};
 use rustix::process::Pid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
+use crate::pipeline::lock;
+
 static ALL: LazyLock<Vec<usize>> = LazyLock::new(|| {
     let allowed = sched_getaffinity(None).unwrap_or_default();
     (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect()
@@ -29,7 +31,7 @@ impl Reservation {
     /// A program inherits them, and a confined one cannot ask for others.
     pub fn new(helper: Pid, count: usize) -> io::Result<Self> {
         let count = count.min(core_count());
-        let free = FREE.lock().unwrap_or_else(PoisonError::into_inner);
+        let free = lock(&FREE);
         let free = FREED.wait_while(free, |free| free.len() < count);
         let cores = free.unwrap_or_else(PoisonError::into_inner).drain(..count).collect();
         let reservation = Self { helper, cores };
@@ -40,7 +42,7 @@ impl Reservation {
 impl Drop for Reservation {
     fn drop(&mut self) {
         let _ = keep_to(self.helper, &ALL);
-        FREE.lock().unwrap_or_else(PoisonError::into_inner).append(&mut self.cores);
+        lock(&FREE).append(&mut self.cores);
         FREED.notify_all();
     }
 }

@@ -1,12 +1,13 @@
 //! The outcomes of earlier searches, for a job that can be resumed.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
 use super::boxes::{Outcome, Solution};
 use super::limits::{Limit, Limits};
+use crate::pipeline::lock;
 
 /// Journals store this, so its names and its fields' names must stay.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,12 +37,12 @@ struct Searches {
 
 impl SearchLog {
     pub fn restore(&self, Searched { key, ending }: Searched) {
-        self.lock().known.insert(key, ending);
+        lock(&self.0).known.insert(key, ending);
     }
 
     /// The searches that have ended since the last call.
     pub fn take_unsaved(&self) -> Vec<Searched> {
-        std::mem::take(&mut self.lock().unsaved)
+        std::mem::take(&mut lock(&self.0).unsaved)
     }
 
     /// The outcome that `key` had, or else that of `search`.
@@ -51,7 +52,7 @@ impl SearchLog {
         limits: Limits,
         search: impl FnOnce() -> Outcome,
     ) -> Outcome {
-        let known = self.lock().known.get(&key).cloned();
+        let known = lock(&self.0).known.get(&key).cloned();
         match known {
             Some(Ending::Solved(path)) => {
                 let pushes = path.bytes().filter(u8::is_ascii_uppercase).count() as u32;
@@ -73,13 +74,9 @@ impl SearchLog {
             // Another try may end otherwise.
             Outcome::GaveUp(_) => return outcome,
         };
-        let mut searches = self.lock();
+        let mut searches = lock(&self.0);
         searches.known.insert(key.clone(), ending.clone());
         searches.unsaved.push(Searched { key, ending });
         outcome
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Searches> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -8,7 +8,7 @@ mod shared_state;
 mod staff;
 mod trial;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use batch_size::BatchSize;
@@ -24,7 +24,7 @@ use crate::check::PreparedTest;
 use crate::generate::GenerateError;
 use crate::input::Input;
 use crate::interrupt;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Pipeline, lock};
 use crate::problem::{Options, ProblemId};
 use crate::process::{Limits, Runner};
 use crate::program::Program;
@@ -276,9 +276,4 @@ impl Tried {
 
 fn unless_interrupted(outcome: Result<(), StressError>) -> Result<(), StressError> {
     if interrupt::requested().is_some() { Ok(()) } else { outcome }
-}
-
-/// The pipeline passes a panic on, so a poisoned lock needs no second one.
-fn lock(shared: &Mutex<SharedState>) -> MutexGuard<'_, SharedState> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,12 +1,13 @@
 //! Search results that all answers share, so that a level is solved once and not for each of them.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
 
 use crate::board::level::Level;
 use crate::interrupt;
+use crate::pipeline::lock;
 use crate::solve::boxes::{self, Measure, Outcome, Settings};
 use crate::solve::distance_table::DistanceTable;
 use crate::solve::limits::Limit;
@@ -85,7 +86,7 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
     const ENTRY_BYTES: usize = 256;
 
     fn forget(&self, key: &K) {
-        let (entries, total) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (entries, total) = &mut *lock(&self.0);
         if let Some(&(_, bytes)) = entries.get(key).and_then(|cell| cell.get()) {
             entries.remove(key);
             *total -= Self::ENTRY_BYTES + bytes;
@@ -94,11 +95,10 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
 
     /// `make` gives a value and its size. Threads that want the same value wait for the first.
     fn get(&self, key: &K, make: impl FnOnce() -> (V, usize)) -> V {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let cell = lock().0.entry(key.clone()).or_default().clone();
+        let cell = lock(&self.0).0.entry(key.clone()).or_default().clone();
         let (value, _) = cell.get_or_init(|| {
             let (value, bytes) = make();
-            let (entries, total) = &mut *lock();
+            let (entries, total) = &mut *lock(&self.0);
             *total += Self::ENTRY_BYTES + bytes;
             if *total > MOST_BYTES {
                 // Dropping a random part still helps a file that goes round and round its levels.

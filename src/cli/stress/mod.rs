@@ -19,6 +19,7 @@ use super::seconds::seconds;
 use super::{exit_code, signals, terminal};
 use crate::input::{Access, Input};
 use crate::interrupt;
+use crate::pipeline::lock;
 use crate::problem::{Format, Options, ProblemId};
 use crate::process::Runner;
 use crate::program::Program;
@@ -126,7 +127,7 @@ pub fn run(args: &Args, flags: &ArgMatches) -> anyhow::Result<ExitCode> {
     );
     let progress = Progress::new(args.verbosity, Some(args.time.as_millis() as u64));
     let tell = |event: Event| {
-        let mut reporter = reporter.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reporter = lock(&reporter);
         let elapsed = start.elapsed().min(args.time).as_millis() as u64;
         match event {
             Event::Tried(tried) => progress.update(elapsed, || {

@@ -5,7 +5,7 @@ mod sample;
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use foldhash::HashMap;
 
@@ -19,6 +19,7 @@ use crate::board::Direction;
 use crate::board::level::Level;
 use crate::draw::{Playback, Scene, Track};
 use crate::page::{self, Colour, Detail, Item, Kind};
+use crate::pipeline::lock;
 use crate::problem::levels::score::{Score, ScoreVerdict};
 use crate::replay::levels::Rules;
 use crate::report::{KEY_SEPARATOR, Statistics};
@@ -222,7 +223,7 @@ impl PagePart<'_> {
 
 impl Drop for PagePart<'_> {
     fn drop(&mut self) {
-        let mut all = self.page.counts.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = lock(&self.page.counts);
         all.rates.merge(&self.counts.rates);
         all.failures.iter_mut().zip(self.counts.failures).for_each(|(sum, more)| *sum += more);
     }

@@ -1,10 +1,9 @@
 //! Makes the charts and the list, once every answer is in.
 
-use std::sync::PoisonError;
-
 use super::sample::{MOST_ANSWERS, Sample};
 use super::{AnswersPage, KINDS};
 use crate::page::{self, Bar, Chart, Colour, Item, Page};
+use crate::pipeline::lock;
 use crate::replay::levels::{Leniency, Rules, Win};
 use crate::report::{KEY_SEPARATOR, Rate, Statistics, Summary, percent};
 use crate::text::{counted, grouped};
@@ -14,7 +13,7 @@ const MOST_RANGES: u64 = 8;
 
 impl AnswersPage {
     pub fn render(&self, summary: &Summary) -> String {
-        let counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
+        let counts = lock(&self.counts);
         let by_file = counts.rates.regrouped(|values| values[1..].concat());
         let files = by_file.rates();
         let title = match &files[..] {

@@ -3,14 +3,15 @@
 //! Each answer draws a number from its place. The sample is those with the lowest numbers.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
 
 use crate::draw::Playback;
 use crate::page::{self, Item};
+use crate::pipeline::lock;
 
 pub const MOST_ANSWERS: usize = 5000;
 
@@ -50,7 +51,7 @@ impl Sample {
         }
         let failed = describe();
         let bytes = page::size_of(&(&failed.item, &failed.playback, &failed.text));
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.kept);
         if number < self.limit.load(Relaxed)
             && kept.answers.insert(number, (failed, bytes)).is_none()
         {
@@ -66,7 +67,7 @@ impl Sample {
 
     /// The answers, in an order in which any first few are an even sample too.
     pub fn take(&self) -> impl Iterator<Item = Failed> + use<> {
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.kept);
         std::mem::take(&mut *kept).answers.into_values().map(|(failed, _)| failed)
     }
 }
