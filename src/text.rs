@@ -157,18 +157,6 @@ pub fn push_number(out: &mut Vec<u8>, number: u64) {
     match number {
         ..10 => out.push(b'0' + number as u8),
         10..100 => out.extend_from_slice(&[b'0' + number as u8 / 10, b'0' + number as u8 % 10]),
-        100..100_000_000 => {
-            // All eight digits are worked out side by side, and a copy of a fixed length needs no call.
-            let fours = (number / 10_000) | ((number % 10_000) << 32);
-            let high = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
-            let twos = high | ((fours - 100 * high) << 16);
-            let high = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-            let digits = high | ((twos - 10 * high) << 8);
-            let zeros = digits.trailing_zeros() / 8;
-            let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
-            out.extend_from_slice(&text.to_le_bytes());
-            out.truncate(out.len() - zeros as usize);
-        }
         _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
 }
