@@ -25,6 +25,11 @@ impl SharedFile {
         self.bytes.end - self.bytes.start
     }
 
+    /// For a few bytes here and there, which are quicker to copy than to map.
+    pub fn unmapped(self) -> Self {
+        Self { maps: None, ..self }
+    }
+
     /// An input whose first window is `window`. It fails rather than read past `limit`.
     pub fn open_at(&self, window: Range<u64>, limit: u64) -> Result<Input> {
         let step = (window.end - window.start).max(1);

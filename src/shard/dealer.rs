@@ -74,7 +74,7 @@ impl Dealer {
             let cut = Cut { after: notes.dealt, guess: part.guess.clone(), ..Cut::default() };
             notes.cuts.push((cut, part));
             notes.is_cutting = true;
-            self.fingerprints.sample(path, &file)?;
+            self.fingerprints.sample(path, &file.unmapped())?;
             return Ok(splitter);
         }
         lock(&self.notes).is_cutting = false;
