@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 
 use super::fields::Refusal;
-use super::{Extent, FieldNames, Layout, Purpose, Role, Syntax, Value, to_line_end};
+use super::{Extent, FieldNames, Layout, Purpose, Record, Role, Syntax, Value, to_line_end};
 use crate::syntax::scan::{NeedMore, Scan};
 use crate::text;
 
@@ -113,24 +113,30 @@ impl Delimited {
     #[inline]
     pub fn fields<'a>(
         &self,
-        record: &'a [u8],
+        record: Record<'a>,
         fields: &mut [Option<Value<'a>>],
     ) -> Result<(), String> {
-        for (column, cell) in (Cells { rest: Some(record), delimiter: self.delimiter }).enumerate()
-        {
-            let cell = cell
-                .ok_or_else(|| format!("the quotes of cell {} do not come in pairs", column + 1))?;
-            match self.slots.get(column) {
+        let (mut count, columns) = (0, self.slots.len());
+        for cell in (Cells { rest: Some(record.text), delimiter: self.delimiter }) {
+            count += 1;
+            let cell =
+                cell.ok_or_else(|| format!("the quotes of cell {count} do not come in pairs"))?;
+            match self.slots.get(count - 1) {
                 Some(&Some(slot)) => fields[slot] = Some(cell),
                 None if !text::skip_blanks(cell.spelling()).is_empty() => {
-                    let (columns, delimiter) =
-                        (self.slots.len(), text::name_first_char(&[self.delimiter]));
+                    let delimiter = text::name_first_char(&[self.delimiter]);
                     return Err(format!(
                         "the row has more than the header's {columns} cells; a cell with {delimiter} in it needs quotes"
                     ));
                 }
                 _ => {}
             }
+        }
+        // Spreadsheets may leave out a row's last cells if they are empty, but they end its line.
+        if count < columns && record.ends_file {
+            return Err(format!(
+                "the file seems cut short: it ends after {count} of the row's {columns} cells; if the row is whole, end its line"
+            ));
         }
         Ok(())
     }

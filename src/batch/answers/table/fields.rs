@@ -175,7 +175,7 @@ fn quoted(name: &str) -> String {
 }
 
 /// The fields with exactly this name, or else with one like it.
-fn called(name: &str, fields: &[String]) -> Vec<usize> {
+pub(super) fn called(name: &str, fields: &[String]) -> Vec<usize> {
     let exact: Vec<_> = (0..fields.len()).filter(|&index| fields[index] == name).collect();
     if exact.is_empty() { alike(&[name], fields) } else { exact }
 }
@@ -192,7 +192,7 @@ fn rivals(of: usize, fields: &[String], own: usize) -> impl Iterator<Item = usiz
     const OF_A_MODEL: &str = "action answer attempt choice completion content conversation generated generation \
         guess messages move output plan pred predict predicted prediction reply resp response rollout sample \
         solution text";
-    const OF_SOMETHING_ELSE: &str = "correct expected gold optimal reference true \
+    const OF_SOMETHING_ELSE: &str = "correct expected fewest gold optimal reference true \
         input prompt question max min n num total";
     let may_be_key =
         of >= own || ["answer", "solution"].iter().any(|name| is_alike(name, &fields[of]));

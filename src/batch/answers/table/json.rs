@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::fields::{FieldNames, Purpose, Refusal};
+use super::fields::{FieldNames, Purpose, Refusal, called};
 use super::json_value::{children, unescape};
 use super::nested::{Enclosing, RecordPath};
 use super::skim::{self, End};
@@ -92,8 +92,12 @@ impl Json {
             .iter()
             .map(|path| if path.is_empty() { "puzzle".to_owned() } else { name_of(path) })
             .collect();
-        let assigned = wanted.assign(&names, own, purpose).map_err(|refusal| {
-            too_deep(&named, &names).unwrap_or_else(|| json.suggest_records(refusal, &names[..own]))
+        let assigned = wanted.assign(&names, own, purpose).map_err(|(mut reason, advice)| {
+            if named.iter().any(|name| !name.is_empty() && called(name, &names).is_empty()) {
+                reason += " (only the first records are searched, so give a rare field in the first one too, if only as null)";
+            }
+            too_deep(&named, &names)
+                .unwrap_or_else(|| json.suggest_records((reason, advice), &names[..own]))
         })?;
         // Of two slots with one field, the earlier gets it, and the layout copies it.
         for (slot, index) in

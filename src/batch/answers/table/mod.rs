@@ -78,7 +78,7 @@ impl Layout {
         fields.clear();
         fields.resize(self.names.len(), None);
         let read = match &self.syntax {
-            Syntax::Delimited(delimited) => delimited.fields(record.text, fields),
+            Syntax::Delimited(delimited) => delimited.fields(record, fields),
             Syntax::Json(json) => json.fields(record, fields),
         };
         self.copies.iter().for_each(|&(slot, first)| fields[slot] = fields[first]);
@@ -86,12 +86,14 @@ impl Layout {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Record<'a> {
     /// Its place in the file, from 1.
     pub number: u64,
     pub line: u64,
     text: &'a [u8],
+    /// Whether the file ends with it, and with no line end.
+    ends_file: bool,
     enclosing: Option<&'a Enclosing>,
 }
 
@@ -113,6 +115,7 @@ impl Chunk {
             number: self.first_number + index as u64,
             line: *line,
             text: &self.window[range.clone()],
+            ends_file: self.enclosing.is_empty() && range.end == self.window.len(),
             enclosing: self.enclosing.get(index).and_then(Option::as_deref),
         })
     }
@@ -234,8 +237,7 @@ impl Table {
             }
             None => {
                 let lines = title_lines(&rest[..rest.len().min(line.len().max(HEAD / 2))]);
-                let record =
-                    |(_, text)| Record { number: 0, line: lines_read + 1, text, enclosing: None };
+                let record = |(_, text)| Record { line: lines_read + 1, text, ..Record::default() };
                 Json::layout(lines.map(record), RecordPath::default(), wanted, purpose)
             }
         };

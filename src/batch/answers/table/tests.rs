@@ -73,6 +73,20 @@ fn a_broken_row_costs_only_itself() {
 }
 
 #[test]
+fn a_row_may_lack_its_last_cells_unless_the_file_breaks_off_in_it() {
+    assert_eq!(rows("id,answer,model\n1,r\n2,u\n"), ["2 1=r", "3 2=u"]);
+    assert_eq!(rows("id,answer,model\n1,r\n2,u,"), ["2 1=r", "3 2=u"]);
+    let cut = "id,answer,model\n1,r\n2,u";
+    let fault = "3! the file seems cut short: it ends after 2 of the row's 3 cells; if the row is whole, end its line";
+    assert_eq!(rows(cut), ["2 1=r", fault]);
+    let long = format!("id,answer,model\n{}2,u", "1,r\n".repeat(50_000));
+    assert!(
+        rows_of(Input::in_steps(long.as_bytes(), 61), &FieldNames::default()).unwrap()
+            == rows(&long)
+    );
+}
+
+#[test]
 fn a_field_is_named_or_plain_but_never_guessed() {
     assert!(
         refusal("id,answer,response\n")
@@ -95,6 +109,7 @@ fn a_datasets_key_is_not_scored_for_the_models_answer() {
         assert!(refusal(&format!("id,answer,{rival}\n")).contains("choose with --answer-field"));
     }
     assert_eq!(rows("id,answer,gold_answer,output_tokens\n1,r,l,9\n"), ["2 1=r"]);
+    assert_eq!(rows("id,solution,fewest_moves\n1,r,1\n"), ["2 1=r"]);
     assert_eq!(rows("id,response,expected_output\n1,r,l\n"), ["2 1=r"]);
 }
 
@@ -177,10 +192,7 @@ fn the_skimmer_accepts_and_finds_what_serde_json_does() {
         let record = String::from_iter(record);
         let mut fields = Vec::new();
         let skimmed = layout
-            .read(
-                Record { number: 1, line: 1, text: record.as_bytes(), enclosing: None },
-                &mut fields,
-            )
+            .read(Record { text: record.as_bytes(), ..Record::default() }, &mut fields)
             .ok()
             .map(|()| {
                 std::array::from_fn(|slot| {
