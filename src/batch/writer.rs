@@ -6,7 +6,9 @@ use std::path::Path;
 use crate::error::{Error, Result};
 #[cfg(feature = "parquet")]
 use crate::report::ParquetFile;
-use crate::report::{self, ChunkOutput, MOST_FAULTS_SHOWN, Rendering, RowFormat, Summary};
+use crate::report::{
+    self, ChunkOutput, MOST_FAULTS_SHOWN, MessageCount, Rendering, RowFormat, Summary,
+};
 
 /// The form of the results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,8 +66,8 @@ pub struct Writer {
     format: OutputFormat,
     columns: Option<Vec<String>>,
     summary: Summary,
-    faults_seen: usize,
-    last_fault: String,
+    /// Of faults, then of warnings.
+    seen: [MessageCount; 2],
     #[cfg(feature = "parquet")]
     parquet: Option<ParquetFile>,
 }
@@ -76,8 +78,7 @@ impl Writer {
             format,
             columns: None,
             summary: Summary::default(),
-            faults_seen: 0,
-            last_fault: String::new(),
+            seen: Default::default(),
             #[cfg(feature = "parquet")]
             parquet: None,
         }
@@ -136,15 +137,14 @@ impl Writer {
     }
 
     fn admit(&mut self, fault: String) -> Option<String> {
-        // One bad board can be the fault of scripts in several outputs.
-        if fault == self.last_fault {
+        let is_warning = fault.starts_with(report::WARNING);
+        let seen = &mut self.seen[usize::from(is_warning)];
+        if !seen.is_new(&fault) {
             return None;
         }
-        self.last_fault.clone_from(&fault);
-        self.faults_seen += 1;
-        match self.faults_seen.checked_sub(MOST_FAULTS_SHOWN + 1) {
+        match seen.count.checked_sub(MOST_FAULTS_SHOWN + 1) {
             None => Some(fault),
-            Some(0) if fault.starts_with(report::WARNING) => Some(format!(
+            Some(0) if is_warning => Some(format!(
                 "{}more of these follow; --to csv gives each one a row",
                 report::WARNING
             )),

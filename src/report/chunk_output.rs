@@ -7,11 +7,30 @@ use super::{RowFormat, Rows, Summary};
 use crate::diagnostic::Diagnostic;
 use crate::text::printable;
 
-/// Only so many faults are spelled out for the terminal. Rows carry them all.
+/// Only so many faults are spelled out for the terminal, and as many warnings. Rows carry them all.
 pub const MOST_FAULTS_SHOWN: usize = 100;
 
 /// What a message starts with if it is about no fault, but only something to know.
 pub const WARNING: &str = "warning: ";
+
+/// Counts the messages of one kind. Faults and warnings are counted apart, so that neither hides the other.
+#[derive(Default)]
+pub struct MessageCount {
+    pub count: usize,
+    last: String,
+}
+
+impl MessageCount {
+    /// Counts `message`, unless it repeats the last: one bad board can be the fault of many scripts.
+    pub fn is_new(&mut self, message: &str) -> bool {
+        let is_new = self.last != message;
+        if is_new {
+            message.clone_into(&mut self.last);
+            self.count += 1;
+        }
+        is_new
+    }
+}
 
 /// The columns of every contest problem, so that their files can share a table.
 pub const CONTEST_COLUMNS: &[&str] = &[
@@ -103,6 +122,8 @@ pub struct Results {
     /// By [`Status`].
     pub counts: [u64; 4],
     faults: Vec<String>,
+    /// Of faults, then of warnings.
+    noted: [MessageCount; 2],
 }
 
 #[derive(Default)]
@@ -131,6 +152,7 @@ impl Results {
             layout,
             counts: [0; 4],
             faults: Vec::new(),
+            noted: Default::default(),
         }
     }
 
@@ -197,11 +219,21 @@ impl Results {
         }
     }
 
-    /// Notes a message for the terminal, unless it repeats the last or there are plenty.
+    /// Notes a fault for the terminal, unless it repeats the last or there are plenty.
     pub fn report_with(&mut self, message: impl FnOnce() -> String) {
-        if self.faults.len() <= MOST_FAULTS_SHOWN + 1 {
+        self.note(false, message);
+    }
+
+    /// The same for a warning.
+    pub fn warn_with(&mut self, message: impl FnOnce() -> String) {
+        self.note(true, || WARNING.to_owned() + &message());
+    }
+
+    fn note(&mut self, is_warning: bool, message: impl FnOnce() -> String) {
+        let noted = &mut self.noted[usize::from(is_warning)];
+        if noted.count <= MOST_FAULTS_SHOWN + 1 {
             let message = message();
-            if self.faults.last() != Some(&message) {
+            if noted.is_new(&message) {
                 self.faults.push(message);
             }
         }

@@ -11,8 +11,8 @@ mod statistics;
 mod summary;
 
 pub use chunk_output::{
-    CONTEST_COLUMNS, ChunkOutput, ContestRow, MOST_FAULTS_SHOWN, Rendering, Results, Status,
-    TableLayout, Unsolved, WARNING,
+    CONTEST_COLUMNS, ChunkOutput, ContestRow, MOST_FAULTS_SHOWN, MessageCount, Rendering, Results,
+    Status, TableLayout, Unsolved, WARNING,
 };
 pub use display::{HTML_END, html_row, html_start, percent, statistics_text};
 pub use packed::{unpack, unpack_each};

@@ -17,9 +17,7 @@ use crate::problem::levels::reply::Assumption;
 use crate::problem::levels::score::{Score, ScoreVerdict, Scorer};
 use crate::replay::levels::Rules;
 use crate::report::Field::{self, Empty};
-use crate::report::{
-    Failure, Group, KEY_SEPARATOR, Results, Statistics, TableLayout, WARNING, beside,
-};
+use crate::report::{Failure, Group, KEY_SEPARATOR, Results, Statistics, TableLayout, beside};
 use crate::solve::boxes;
 use crate::text::{abbreviate, printable, push_number};
 
@@ -250,8 +248,8 @@ impl<'a> ScoreRows<'a> {
             let warning = match found.agrees {
                 Some(true) => None,
                 Some(false) => {
-                    self.results.report_with(|| {
-                        format!("{WARNING}{} is {ours}, but its `{name}` is {}", at(), theirs())
+                    self.results.warn_with(|| {
+                        format!("{} is {ours}, but its `{name}` is {}", at(), theirs())
                     });
                     Some(format!("`{name}` disagrees with the verdict"))
                 }
