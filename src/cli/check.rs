@@ -2,6 +2,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use crate::batch::OutputFormat;
 use crate::check::{self, Files, Update};
 use crate::input::{self, Access, Input};
 use crate::output::{Output, write_file};
@@ -67,6 +68,19 @@ pub struct Args {
 
     #[command(flatten)]
     verbosity: super::flags::Verbosity,
+}
+
+/// CSV, unless the name asks for JSON Lines.
+fn rows_by_name(file: &Path) -> RowFormat {
+    RowFormat::from_extension(file).unwrap_or_else(|| {
+        if !matches!(super::flags::format_by_name(Some(file)), Ok(OutputFormat::Judge)) {
+            super::terminal::warning(&format!(
+                "{} gets CSV, since `check` writes only that and JSON Lines; name it x.csv or x.jsonl",
+                file.display()
+            ));
+        }
+        RowFormat::Csv
+    })
 }
 
 /// The files of one call, whatever the protocol.
@@ -214,11 +228,7 @@ fn judge(args: &Args, call: &Call) -> Result<Judgement> {
         output => output?,
     };
 
-    let by_extension = args
-        .output
-        .as_deref()
-        .map(|path| RowFormat::from_extension(path).unwrap_or(RowFormat::Csv));
-    let format = args.to.or(by_extension);
+    let format = args.to.or_else(|| args.output.as_deref().map(rows_by_name));
     let mut table =
         format.map(|_| Output::create(args.output.as_deref(), &call.read_paths())).transpose()?;
     let progress = super::progress::Progress::new(args.verbosity, input.stored_len());

@@ -111,24 +111,25 @@ impl Judging {
     }
 }
 
-/// The form of `run`'s results. A file's name may not promise one that it would not get.
+/// The form of `run`'s results.
 pub fn output_format(
     to: Option<OutputFormat>,
     file: Option<&Path>,
 ) -> anyhow::Result<OutputFormat> {
+    let by_name = || format_by_name(file).map_err(|why| anyhow::anyhow!("{why}, or give --to"));
+    to.map_or_else(by_name, Ok)
+}
+
+/// A file's name may not promise a form that it would not get.
+pub fn format_by_name(file: Option<&Path>) -> anyhow::Result<OutputFormat> {
+    const OTHERS: &str = "json tsv xlsx xls gz zst zip xml arrow feather pkl pdf";
     let extension = file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
     anyhow::ensure!(
-        to.is_some()
-            || ![
-                "json", "tsv", "xlsx", "xls", "gz", "zst", "zip", "xml", "arrow", "feather", "pkl",
-                "pdf"
-            ]
-            .iter()
-            .any(|other| extension == *other),
-        "results are not written as .{}; name the file x.csv, x.jsonl, x.parquet or x.html, or give --to",
+        !OTHERS.split(' ').any(|other| extension == other),
+        "results are not written as .{}; name the file x.csv, x.jsonl, x.parquet or x.html",
         extension.display()
     );
-    Ok(OutputFormat::choose(to, file))
+    Ok(OutputFormat::choose(None, file))
 }
 
 // What testlib's callers say about the test at hand. Every test is treated alike here.

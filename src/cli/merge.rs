@@ -24,7 +24,8 @@ pub struct Args {
     #[arg(value_name = "SHARD", required = true)]
     shards: Vec<PathBuf>,
 
-    /// The form of the results [default: by the extension of -o, else judge]
+    /// The form of the results. Shards hold no boards, so `sok` is refused and `html` is a table
+    /// [default: by the extension of -o, else judge]
     #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
     to: Option<OutputFormat>,
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::output_format;
+use super::flags::format_by_name;
 use crate::batch::{OutputFormat, Writer};
 use crate::error::Error;
 use crate::output::Output;
@@ -51,7 +51,7 @@ impl SummaryFlags {
             is_stdout || path.is_none() || absolute(path) != absolute(results),
             "--summary and -o must name different files"
         );
-        let format = output_format(None, path)?;
+        let format = format_by_name(path)?;
         let file = path.map(|path| Output::create(Some(path), inputs)).transpose()?;
         let mut pass_at = if self.pass_at.is_empty() { vec![1] } else { self.pass_at.clone() };
         pass_at.sort_unstable();

@@ -118,5 +118,10 @@ fn unknown(input: &Input) -> Error {
         line.number,
         abbreviate(line.text, 40),
     );
-    Error::refused(input.name(), reason).with_advice("`sokojudge problems` lists the formats")
+    Error::refused(input.name(), reason).with_advice(match line.text {
+        [b'{', b'"', ..] => {
+            "a table is for `run`; `gen levels --to text` writes levels that every command reads"
+        }
+        _ => "`sokojudge problems` lists the formats",
+    })
 }

@@ -368,6 +368,35 @@ fn summaries_of_shards_merge_to_the_same_figures() {
 }
 
 #[test]
+fn warnings_and_faults_do_not_hide_each_other() {
+    let disagrees = json!({"board": SHORT, "answer": "R", "score": 0});
+    let lacks_a_board = json!({"answer": "R", "score": 1});
+    for [first, then] in [[&disagrees, &lacks_a_board], [&lacks_a_board, &disagrees]] {
+        let rows = [vec![disagrees.clone()], vec![first.clone(); 150], vec![then.clone(); 150]];
+        let ran = run(&rows.concat(), "--compare score").exits(1);
+        let count = |words| ran.stderr.matches(words).count();
+        assert_eq!([count("but its `score` is 0"), count("has no field `board`")], [100, 100]);
+    }
+}
+
+#[test]
+fn a_field_that_comes_late_is_refused_with_a_way_round() {
+    let mut rows = vec![json!({"board": SHORT, "answer": "R"}); 99];
+    rows.push(json!({"board": SHORT, "answer": null, "error": "timeout"}));
+    run(&rows, "--keep error").exits(2).says("in the first one too, if only as null");
+    rows[0]["error"] = Value::Null;
+    assert_eq!(self::rows(&run(&rows, "--keep error").exits(0))[99]["error"], "timeout");
+}
+
+#[test]
+fn advice_names_only_what_would_help() {
+    let row = [json!({"board": SHORT, "answer": "R"})];
+    let ran = run(&row, "--summary s.json").exits(2).says("not written as .json");
+    assert!(!ran.stderr.contains("--to"));
+    Folder::new().feed("show -", lines(&row)).exits(2).says("a table is for `run`");
+}
+
+#[test]
 fn kept_fields_keep_their_types_and_stay_text() {
     let row = json!({"board": SHORT, "answer": "R", "verdict": "=1", "n": -2, "t": 0.5, "m": {"a\"": [1]}, "id": "007"});
     let ran =

@@ -285,3 +285,13 @@ fn endless_blank_lines_get_a_verdict() {
         folder.shell(&command).exits(2).says("nothing but blanks");
     }
 }
+
+#[test]
+fn rows_under_the_name_of_another_form_come_with_a_warning() {
+    for (name, is_misleading) in
+        [("r.parquet", true), ("r.json", true), ("r.csv", false), ("r.txt", false)]
+    {
+        let ran = check(MAZES, MAZE_ANSWERS, &format!("-o {name}")).exits(0);
+        assert_eq!(ran.stderr.contains(&format!("{name} gets CSV")), is_misleading, "{name}");
+    }
+}

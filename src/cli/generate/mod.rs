@@ -23,7 +23,7 @@ The same flags give the same bytes on every platform, thread count and release.
 
 Examples:
   sokojudge gen mazes --count 1000 --seed 7 --family rooms --solvable 80%
-  sokojudge gen scripts --size 5..12 --keys 10..50 --winning 0.3
+  sokojudge gen scripts --size 5..12 --keys 10..50 --solvable 0.3
   sokojudge gen levels --count 1000 --size 10 --boxes 4 --pushes 10..20
   sokojudge gen suite --problem poj --out tests";
 
@@ -71,7 +71,7 @@ enum What {
         keys: Option<Span>,
 
         /// The share of the scripts that win, such as 0.3 or 30%
-        #[arg(long, visible_alias = "solvable", value_name = "SHARE", default_value_t = Share::HALF)]
+        #[arg(long = "solvable", alias = "winning", value_name = "SHARE", default_value_t = Share::HALF)]
         winning: Share,
 
         /// Make every script of one kind [default: a mix]
