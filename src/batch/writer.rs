@@ -31,17 +31,17 @@ pub enum OutputFormat {
 }
 
 impl OutputFormat {
-    /// The form asked for, or else the one that the output file's extension names.
-    pub(crate) fn choose(asked: Option<Self>, output: Option<&Path>) -> Self {
+    /// The form that the output file's extension names, or else the judge's.
+    pub(crate) fn by_extension(output: Option<&Path>) -> Self {
         let extension = output.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
-        asked.unwrap_or(match output.and_then(RowFormat::from_extension) {
+        match output.and_then(RowFormat::from_extension) {
             Some(RowFormat::Csv) => Self::Csv,
             Some(RowFormat::Jsonl) => Self::Jsonl,
             None if extension == "sok" => Self::Sok,
             None if extension == "parquet" => Self::Parquet,
             None if extension == "html" || extension == "htm" => Self::Html,
             None => Self::Judge,
-        })
+        }
     }
 
     pub(crate) fn rows(self) -> Option<RowFormat> {

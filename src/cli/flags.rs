@@ -129,7 +129,7 @@ pub fn format_by_name(file: Option<&Path>) -> anyhow::Result<OutputFormat> {
         "results are not written as .{}; name the file x.csv, x.jsonl, x.parquet or x.html",
         extension.display()
     );
-    Ok(OutputFormat::choose(None, file))
+    Ok(OutputFormat::by_extension(file))
 }
 
 // What testlib's callers say about the test at hand. Every test is treated alike here.

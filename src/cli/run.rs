@@ -95,7 +95,7 @@ fn run_guessing(args: &Args, may_guess: bool) -> anyhow::Result<ExitCode> {
     let format = output_format(args.to, args.output.as_deref())?;
     if args.shard.is_some() {
         anyhow::ensure!(
-            OutputFormat::choose(None, args.output.as_deref()) == OutputFormat::Judge,
+            OutputFormat::by_extension(args.output.as_deref()) == OutputFormat::Judge,
             "a shard cannot be written as a table or a SOK file; name the file x.shard, and choose the form in `merge`"
         );
         anyhow::ensure!(
